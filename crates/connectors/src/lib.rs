@@ -1,0 +1,1 @@
+//! Everything that reads from outside: providers, the data folder, MCP and the models.

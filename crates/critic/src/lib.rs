@@ -1,0 +1,1 @@
+//! The gate, the sentence checker, the rubric and the auditor.

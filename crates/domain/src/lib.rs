@@ -1,0 +1,1 @@
+//! The nouns, the rules, the market calendar and the traits that get swapped.

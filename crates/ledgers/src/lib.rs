@@ -1,0 +1,1 @@
+//! SQLite: leads, claims, gaps, evidence, the journal and carried state.

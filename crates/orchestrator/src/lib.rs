@@ -1,0 +1,1 @@
+//! The loop: scan, rank, investigate, draft, revise and stop.

@@ -1,0 +1,1 @@
+//! Templates, formats and delivery channels.

@@ -1,0 +1,1 @@
+//! Bytes to passages and figures: filings, transcripts, articles and notes.
