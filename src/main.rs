@@ -1,1 +1,27 @@
-fn main() {}
+//! The `dawnbrief` program: one file a command, and no logic.
+
+mod commands;
+mod context;
+mod exit;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{commands::Command, context::Context};
+
+/// One trustworthy page on an equity sector, by 06:30 New York time.
+#[derive(Parser)]
+#[command(name = "dawnbrief", version)]
+struct Cli {
+    #[command(flatten)]
+    context: Context,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let Cli { context, command } = Cli::parse();
+    command.run(&context).await.unwrap_or_else(|error| error.report(&context)).into()
+}

@@ -1,0 +1,47 @@
+//! The analyst's standard: commented TOML files under `rules/`, each read into the module of the same name.
+
+mod parse;
+pub mod registry;
+pub mod standard;
+pub mod universe;
+
+pub use parse::{RulesError, RulesFile};
+
+use crate::{
+    built_in,
+    calendar::Calendar,
+    files::{BuiltIn, DeskFiles},
+};
+
+const UNIVERSE: BuiltIn = built_in!("rules/universe.toml");
+const STANDARD: BuiltIn = built_in!("rules/standard.toml");
+const REGISTRY: BuiltIn = built_in!("rules/registry.toml");
+
+/// The files that a new desk starts with.
+pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY];
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub universe: universe::Universe,
+    pub standard: standard::Standard,
+    pub registry: registry::Registry,
+}
+
+impl Rules {
+    /// A file that the desk lacks is the built-in one.
+    pub fn load(files: &DeskFiles) -> Result<Self, RulesError> {
+        Ok(Self {
+            universe: universe::Universe::read(&RulesFile::new(files, UNIVERSE))?,
+            standard: standard::Standard::read(&RulesFile::new(files, STANDARD))?,
+            registry: RulesFile::new(files, REGISTRY).over_defaults()?,
+        })
+    }
+
+    pub fn built_in() -> Self {
+        Self::load(&DeskFiles::default()).expect("the built-in rules are valid")
+    }
+
+    pub fn calendar(&self) -> Calendar {
+        Calendar::with_closures(&self.standard.schedule.closures)
+    }
+}

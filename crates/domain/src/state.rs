@@ -1,0 +1,50 @@
+//! What one daily brief hands to the next. It shows what was said, never what is true.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Time,
+    gap::{Gap, GapId},
+    moves::Move,
+    run::Failure,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Carried {
+    pub open_gaps: Vec<Gap>,
+    /// The highest gap id in use.
+    pub last_gap: GapId,
+    /// For each source and company, its last good check for a daily brief.
+    pub marks: BTreeMap<String, Time>,
+    /// Recent daily briefs, oldest first.
+    pub days: Vec<Day>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Day {
+    pub date: NaiveDate,
+    pub run: String,
+    pub themes: Vec<String>,
+    pub moves: Vec<Move>,
+    /// The keys of its source conflicts.
+    pub conflicts: Vec<String>,
+    pub failures: Vec<Failure>,
+    /// Fingerprints of the stories and filings that were new that day.
+    pub seen: BTreeSet<String>,
+}
+
+impl Carried {
+    pub fn has_seen(&self, fingerprint: &str) -> bool {
+        self.days.iter().any(|day| day.seen.contains(fingerprint))
+    }
+
+    /// How many briefs in a row, today's included, have carried this theme.
+    pub fn theme_day(&self, name: &str) -> usize {
+        1 + self.days.iter().rev().take_while(|day| day.themes.iter().any(|theme| theme == name)).count()
+    }
+}

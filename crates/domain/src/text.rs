@@ -1,0 +1,76 @@
+//! Spans, sentences and word counts.
+
+use std::{ops::Range, sync::LazyLock};
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::words::WordLists;
+
+/// A byte range of some text.
+pub type Span = Range<usize>;
+
+static ABBREVIATIONS: LazyLock<WordLists> =
+    LazyLock::new(|| WordLists::built_in(include_str!("../../../rules/words/abbreviations.toml")));
+
+/// The trimmed sentences of `text`. A line break always ends one.
+pub fn sentences(text: &str) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    let mut open = false;
+    for (start, piece) in text.split_sentence_bound_indices() {
+        let span = trimmed(text, start..start + piece.len());
+        match spans.last_mut() {
+            _ if span.is_empty() => {}
+            Some(last) if open && continues(&text[last.clone()], piece) => last.end = span.end,
+            _ => spans.push(span),
+        }
+        open = !piece.ends_with(['\n', '\r']);
+    }
+    spans
+}
+
+/// Whether the full stop that ends `before` belongs to an abbreviation, with `after` going on from it.
+fn continues(before: &str, after: &str) -> bool {
+    let Some(stem) = before.strip_suffix('.') else { return false };
+    let last = stem.rsplit(|c: char| c.is_whitespace() || c == '(').next().unwrap_or(stem);
+    let next = after.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let listed = |list: &str, word: &str| ABBREVIATIONS.list(list).iter().any(|entry| entry.eq_ignore_ascii_case(word));
+    let initials = last.split('.').all(|letter| letter.len() == 1 && letter.starts_with(char::is_alphabetic));
+    listed("never_last", last) || ((initials || listed("maybe_last", last)) && !listed("openers", next))
+}
+
+/// `span` without the white space at its ends.
+pub fn trimmed(text: &str, span: Span) -> Span {
+    let piece = &text[span.clone()];
+    let start = span.start + piece.len() - piece.trim_start().len();
+    start..start + piece.trim().len()
+}
+
+/// `text` on one line, with single spaces.
+pub fn one_line(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+pub fn count_words(text: &str) -> usize {
+    text.split_whitespace().filter(|word| word.chars().any(char::is_alphanumeric)).count()
+}
+
+/// Whether `span` neither starts nor ends inside a word.
+pub fn is_whole_word(text: &str, span: &Span) -> bool {
+    let splits =
+        |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at..].starts_with(char::is_alphanumeric);
+    !splits(span.start) && !splits(span.end)
+}
+
+/// The option that `wrong` is most likely a misspelling of.
+pub fn nearest<'a>(wrong: &str, options: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    options
+        .into_iter()
+        .map(|option| (strsim::damerau_levenshtein(&wrong, &option.to_lowercase()), option))
+        .filter(|(distance, _)| *distance <= wrong.len().div_ceil(4))
+        .min()
+        .map(|(_, option)| option)
+}

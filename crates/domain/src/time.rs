@@ -1,0 +1,53 @@
+//! Times are stored in UTC and shown on the New York clock.
+
+use async_trait::async_trait;
+use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat, TimeDelta, TimeZone, Utc};
+use chrono_tz::{America::New_York, Tz};
+
+pub type Time = DateTime<Utc>;
+
+/// The wall clock. Everything that reads the time or waits does so through this.
+#[async_trait]
+pub trait Clock: Send + Sync {
+    fn now(&self) -> Time;
+    /// Returns once `now` has reached `time`, even if the machine slept or the clock jumped meanwhile.
+    async fn sleep_until(&self, time: Time);
+}
+
+pub fn new_york(time: Time) -> DateTime<Tz> {
+    time.with_timezone(&New_York)
+}
+
+/// The New York date at `time`.
+pub fn date_of(time: Time) -> NaiveDate {
+    new_york(time).date_naive()
+}
+
+/// The moment at which the New York clock shows `clock` on `date`. A skipped hour maps to the one after it.
+pub fn at(date: NaiveDate, clock: NaiveTime) -> Time {
+    let local = date.and_time(clock);
+    New_York
+        .from_local_datetime(&local)
+        .earliest()
+        .map_or_else(|| (local + TimeDelta::hours(5)).and_utc(), |time| time.to_utc())
+}
+
+/// A time of day, for constants.
+pub const fn clock(hour: u32, minute: u32) -> NaiveTime {
+    NaiveTime::from_hms_opt(hour, minute, 0).expect("a time of day")
+}
+
+/// RFC 3339 with New York's offset.
+pub fn rfc3339(time: Time) -> String {
+    new_york(time).to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+/// "Tue 16:05", New York time.
+pub fn short(time: Time) -> String {
+    new_york(time).format("%a %H:%M").to_string()
+}
+
+/// "Wed 10 Mar 2027".
+pub fn long_date(date: NaiveDate) -> String {
+    date.format("%a %-d %b %Y").to_string()
+}
