@@ -13,6 +13,7 @@ pub mod measure;
 pub mod moves;
 pub mod number;
 pub mod prices;
+pub mod quantity;
 pub mod rules;
 pub mod run;
 pub mod secrets;
