@@ -1,1 +1,15 @@
-//! SQLite: leads, claims, gaps, evidence, the journal and carried state.
+//! SQLite: leads, claims, gaps, evidence, the journal and carried state. This crate holds the only SQL.
+//!
+//! It stores plain rows and vouches for none of them: the critic admits a run again when it is loaded.
+
+mod blobs;
+mod database;
+mod error;
+mod evidence;
+mod journal;
+mod runs;
+
+pub use database::Ledgers;
+pub use error::LedgerError;
+pub use journal::RunJournal;
+pub use runs::RunEntry;

@@ -1,0 +1,74 @@
+//! Opening, migrating and backing up the desk's one database.
+
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite_migration::{M, Migrations};
+
+use crate::error::{Fault, LedgerError};
+
+/// In order. A released migration never changes; a change of format is a new one.
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/runs.sql")];
+
+#[derive(Clone, Debug)]
+pub struct Ledgers {
+    path: PathBuf,
+    connection: Arc<Mutex<Connection>>,
+}
+
+impl Ledgers {
+    /// Creates the file if it is missing, and brings an older one up to date.
+    pub fn open(path: &Path) -> Result<Self, LedgerError> {
+        let connection = connect(path).map_err(|fault| fault.at(path))?;
+        Ok(Self { path: path.to_owned(), connection: Arc::new(Mutex::new(connection)) })
+    }
+
+    /// Writes a consistent copy to a new file, even while a run is going on.
+    pub fn back_up(&self, to: &Path) -> Result<(), LedgerError> {
+        let copy = self.lock().execute("VACUUM INTO ?1", [to.to_string_lossy()]);
+        copy.map(drop).map_err(|error| Fault::from(error).at(to))
+    }
+
+    pub(crate) fn read<T>(&self, query: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, LedgerError> {
+        query(&self.lock()).map_err(|fault| fault.at(&self.path))
+    }
+
+    /// All of `change` is stored, or none of it.
+    pub(crate) fn write<T>(&self, change: impl FnOnce(&Transaction) -> Result<T, Fault>) -> Result<T, LedgerError> {
+        let mut connection = self.lock();
+        let apply = || {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = change(&transaction)?;
+            transaction.commit()?;
+            Ok(result)
+        };
+        apply().map_err(|fault: Fault| fault.at(&self.path))
+    }
+
+    fn lock(&self) -> std::sync::MutexGuard<'_, Connection> {
+        self.connection.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn connect(path: &Path) -> Result<Connection, Fault> {
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(Duration::from_secs(20))?;
+    let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if version as usize > MIGRATIONS.len() {
+        return Err(Fault::Newer);
+    }
+    if (version as usize) < MIGRATIONS.len() {
+        // Two first runs at once would otherwise both create the tables.
+        let _turn = File::create(path.with_extension("lock")).and_then(|file| file.lock().map(|()| file));
+        connection.pragma_update(None, "journal_mode", "WAL")?;
+        Migrations::from_iter(MIGRATIONS.iter().copied().map(M::up)).to_latest(&mut connection)?;
+    }
+    // In WAL mode this survives a killed process, and a power cut costs only the last commits.
+    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(connection)
+}
