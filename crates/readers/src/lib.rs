@@ -1,1 +1,4 @@
 //! Bytes to passages and figures: filings, transcripts, articles and notes.
+
+pub mod filing;
+pub mod html;

@@ -1,0 +1,6 @@
+//! EDGAR filings: full submissions and single documents.
+
+mod header;
+mod words;
+
+pub use header::Header;
