@@ -10,6 +10,7 @@ pub mod gap;
 pub mod journal;
 pub mod lead;
 pub mod measure;
+pub mod model;
 pub mod moves;
 pub mod number;
 pub mod prices;

@@ -1,5 +1,6 @@
 //! The analyst's standard: commented TOML files under `rules/`, each read into the module of the same name.
 
+pub mod models;
 mod parse;
 pub mod registry;
 pub mod standard;
@@ -16,15 +17,17 @@ use crate::{
 const UNIVERSE: BuiltIn = built_in!("rules/universe.toml");
 const STANDARD: BuiltIn = built_in!("rules/standard.toml");
 const REGISTRY: BuiltIn = built_in!("rules/registry.toml");
+pub const MODELS: BuiltIn = built_in!("rules/models.toml");
 
 /// The files that a new desk starts with.
-pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY];
+pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, MODELS];
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub universe: universe::Universe,
     pub standard: standard::Standard,
     pub registry: registry::Registry,
+    pub models: models::Models,
 }
 
 impl Rules {
@@ -34,6 +37,7 @@ impl Rules {
             universe: universe::Universe::read(&RulesFile::new(files, UNIVERSE))?,
             standard: standard::Standard::read(&RulesFile::new(files, STANDARD))?,
             registry: RulesFile::new(files, REGISTRY).over_defaults()?,
+            models: models::Models::read(&RulesFile::new(files, MODELS))?,
         })
     }
 
