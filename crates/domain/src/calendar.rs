@@ -23,7 +23,9 @@ impl Calendar {
 
     /// The last trading day before `date`.
     pub fn previous(&self, date: NaiveDate) -> NaiveDate {
-        date.iter_days().rev().skip(1).find(|day| self.is_trading_day(*day)).unwrap_or(date)
+        std::iter::successors(date.pred_opt(), NaiveDate::pred_opt)
+            .find(|day| self.is_trading_day(*day))
+            .unwrap_or(date)
     }
 
     /// The first trading day after `date`.
