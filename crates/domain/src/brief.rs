@@ -7,6 +7,7 @@ use crate::{
     claim::ClaimId,
     gap::GapId,
     moves::{Cause, Window},
+    run::RunKind,
 };
 
 pub const PARTIAL_LINE: &str = "Partial brief: unresolved gaps remain.";
@@ -42,6 +43,25 @@ impl Section {
             Self::Questions => "Outstanding analyst questions",
         }
     }
+}
+
+/// The headings of page one in order, each with its section. In a partial brief the gaps move up to [`GAP_LEDGER`],
+/// and their usual heading only points there.
+pub fn outline(kind: RunKind, partial: bool) -> Vec<(Section, &'static str)> {
+    let mut outline = match kind {
+        RunKind::Daily | RunKind::Manual => Section::ORDER.map(|section| (section, section.heading())).to_vec(),
+        RunKind::Event => vec![
+            (Section::Summary, "What changed"),
+            (Section::Unexplained, "Why"),
+            (Section::Companies, "Who matters"),
+            (Section::Gaps, "Still unknown"),
+            (Section::Questions, "Investigate next"),
+        ],
+    };
+    if partial {
+        outline.insert(1, (Section::Gaps, GAP_LEDGER));
+    }
+    outline
 }
 
 /// Most pressing first.

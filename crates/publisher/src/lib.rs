@@ -1,1 +1,11 @@
-//! Templates, formats and delivery channels.
+//! Templates, formats and delivery channels. Every format is made from one [`Page`], and a page only from a run that
+//! the critic admitted.
+
+mod markdown;
+pub mod page;
+mod summary;
+mod templates;
+
+pub use page::Page;
+pub use summary::{Summary, summary};
+pub use templates::{FILES, Publisher, TemplateError};

@@ -1,0 +1,76 @@
+//! The one shape of running text, which every format knows how to set.
+
+use std::fmt;
+
+use domain::{claim::ClaimId, text::one_line};
+use serde::{Deserialize, Serialize};
+
+/// A paragraph or a bullet. Its phrases are set with a space between them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Set in bold.
+    pub opening: Vec<Phrase>,
+    pub body: Vec<Phrase>,
+    /// Always an http or https address.
+    pub link: Option<String>,
+}
+
+/// A claim word for word with its markers, or a label.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Phrase {
+    pub text: String,
+    /// The claim that the text is, which names its receipt.
+    pub claim: Option<ClaimId>,
+    /// Such as "2,c1,g3", without brackets. Empty if there are none.
+    pub markers: String,
+    /// Punctuation that follows the markers.
+    pub tail: String,
+}
+
+impl Line {
+    pub(super) fn text(text: impl AsRef<str>) -> Self {
+        Self { body: vec![Phrase::label(text)], ..Self::default() }
+    }
+
+    /// "Label: a; b.", or `None` if there is nothing to list.
+    pub(super) fn listing(label: &str, things: impl IntoIterator<Item: AsRef<str>>, separator: &str) -> Option<Self> {
+        let things: Vec<_> = things.into_iter().map(|thing| thing.as_ref().trim_end_matches('.').to_owned()).collect();
+        (!things.is_empty()).then(|| Self::text(format!("{label}: {}.", things.join(separator))))
+    }
+
+    pub(super) fn opening_with(self, label: impl AsRef<str>) -> Self {
+        Self { opening: vec![Phrase::label(label)], ..self }
+    }
+
+    pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
+        self.opening.iter().chain(&self.body)
+    }
+
+    /// The words alone, for a place that has no appendix to point to.
+    pub fn without_markers(&self) -> String {
+        self.phrases().map(|phrase| format!("{}{}", phrase.text, phrase.tail)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Phrase {
+    pub(super) fn label(text: impl AsRef<str>) -> Self {
+        Self { text: one_line(text.as_ref()), ..Self::default() }
+    }
+
+    pub(super) fn then(self, tail: &str) -> Self {
+        Self { tail: tail.to_owned(), ..self }
+    }
+
+    /// What follows the text: " [2,c1],".
+    pub fn ending(&self) -> String {
+        if self.markers.is_empty() { self.tail.clone() } else { format!(" [{}]{}", self.markers, self.tail) }
+    }
+}
+
+/// Plain text, with markers and the link.
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let phrases = self.phrases().map(|phrase| format!("{}{}", phrase.text, phrase.ending()));
+        f.write_str(&phrases.chain(self.link.clone()).collect::<Vec<_>>().join(" "))
+    }
+}
