@@ -3,6 +3,7 @@
 pub mod models;
 mod parse;
 pub mod registry;
+pub mod sources;
 pub mod standard;
 pub mod universe;
 
@@ -17,16 +18,18 @@ use crate::{
 const UNIVERSE: BuiltIn = built_in!("rules/universe.toml");
 const STANDARD: BuiltIn = built_in!("rules/standard.toml");
 const REGISTRY: BuiltIn = built_in!("rules/registry.toml");
+pub const SOURCES: BuiltIn = built_in!("rules/sources.toml");
 pub const MODELS: BuiltIn = built_in!("rules/models.toml");
 
 /// The files that a new desk starts with.
-pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, MODELS];
+pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, SOURCES, MODELS];
 
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub universe: universe::Universe,
     pub standard: standard::Standard,
     pub registry: registry::Registry,
+    pub sources: sources::Sources,
     pub models: models::Models,
 }
 
@@ -37,6 +40,7 @@ impl Rules {
             universe: universe::Universe::read(&RulesFile::new(files, UNIVERSE))?,
             standard: standard::Standard::read(&RulesFile::new(files, STANDARD))?,
             registry: RulesFile::new(files, REGISTRY).over_defaults()?,
+            sources: sources::Sources::read(&RulesFile::new(files, SOURCES))?,
             models: models::Models::read(&RulesFile::new(files, MODELS))?,
         })
     }

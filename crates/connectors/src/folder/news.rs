@@ -1,0 +1,55 @@
+//! `news/*.jsonl`: one story a line.
+
+use chrono::{NaiveDate, TimeDelta};
+use domain::{
+    Time,
+    source::{Answer, Need, Problem},
+    time,
+};
+
+use super::{listing::Listing, sift};
+use crate::story::{Record, frozen};
+
+pub fn between(listing: &Listing, since: Time, as_of: Time, stale_days: u16) -> Result<Answer, Problem> {
+    // A written date is within a day of New York's, whatever its offset.
+    let near = time::date_of(since - TimeDelta::days(1))..=time::date_of(as_of + TimeDelta::days(1));
+    let mut answer = Answer::default();
+    let mut newest = None;
+    for entry in listing.files(Need::News)? {
+        if !entry.has_extension(&["jsonl", "ndjson", "json"]) {
+            answer.incomplete.push(entry.problem("is not a .jsonl file", "Save it as one JSON story a line"));
+            continue;
+        }
+        let Ok(bytes) = entry.bytes().map_err(|problem| answer.incomplete.push(problem)) else { continue };
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let mut any_read = false;
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        let (stories, problem) = sift(lines.map(|(number, line)| {
+            let fault = |cause: String| {
+                let fix = "Write one JSON story a line, with a title and a published_at like 2027-01-31T05:30:00Z";
+                entry.problem(&format!("line {number} {cause}"), fix)
+            };
+            let (date, story) = match glance(line).filter(|date| !near.contains(date)) {
+                Some(date) => (Some(date), None),
+                None => {
+                    let record: Record = serde_json::from_str(line).map_err(|_| fault("is not a JSON story".into()))?;
+                    let story = record.story(|| entry.url()).map_err(fault)?;
+                    (story.published_at.map(time::date_of), Some(story))
+                }
+            };
+            (any_read, newest) = (true, newest.max(date));
+            Ok(story.filter(|story| story.published_at.is_some_and(|time| since < time && time <= as_of)))
+        }));
+        answer.stories.extend(stories);
+        if any_read { &mut answer.skipped } else { &mut answer.incomplete }.extend(problem);
+    }
+    answer.incomplete.extend(newest.and_then(|newest| frozen("news/", newest, as_of, stale_days)));
+    Ok(answer)
+}
+
+/// The date of a line that holds just one, without parsing the rest: most lines are far from the window.
+fn glance(line: &str) -> Option<NaiveDate> {
+    const KEY: &str = "\"published_at\"";
+    let (_, rest) = line.split_once(KEY).filter(|(_, rest)| !rest.contains(KEY))?;
+    rest.trim_start_matches([':', ' ', '"']).get(..10)?.parse().ok()
+}

@@ -1,0 +1,60 @@
+//! What every source of stories shares.
+
+use chrono::{DateTime, NaiveDate};
+use domain::{
+    Ticker, Time,
+    source::{Problem, Story},
+    time,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// A story in the project's own format, as a data folder or an MCP tool gives it.
+#[derive(Deserialize)]
+pub struct Record {
+    published_at: Option<Value>,
+    title: Option<String>,
+    summary: Option<String>,
+    publisher: Option<String>,
+    url: Option<String>,
+    tickers: Option<Value>,
+}
+
+impl Record {
+    /// The error goes on from the record's place: "line 4 has no title".
+    pub fn story(self, own_url: impl FnOnce() -> String) -> Result<Story, String> {
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let published_at = match self.published_at {
+            Some(Value::String(text)) => readers::table::moment(&text),
+            Some(Value::Number(seconds)) => {
+                seconds.as_u64().and_then(|n| DateTime::from_timestamp(u32::try_from(n).ok()?.into(), 0))
+            }
+            _ => None,
+        };
+        let tickers = match &self.tickers {
+            Some(Value::Array(list)) => tickers(list.iter().filter_map(Value::as_str)),
+            Some(Value::String(list)) => tickers(list.split([',', ';', ' '])),
+            _ => Vec::new(),
+        };
+        Ok(Story {
+            title: given(self.title).ok_or("has no title")?,
+            summary: self.summary.unwrap_or_default(),
+            publisher: given(self.publisher),
+            url: given(self.url).unwrap_or_else(own_url),
+            published_at: Some(published_at.ok_or("has no published_at that can be read")?),
+            tickers,
+            issuer: None,
+        })
+    }
+}
+
+/// Tags are only hints, so one that is not a ticker is dropped.
+pub fn tickers<'a>(tags: impl IntoIterator<Item = &'a str>) -> Vec<Ticker> {
+    tags.into_iter().filter_map(|tag| tag.parse().ok()).collect()
+}
+
+/// A feed that stopped long ago must not pass for a quiet morning.
+pub fn frozen(name: &str, newest: NaiveDate, as_of: Time, stale_days: u16) -> Option<Problem> {
+    let stale = (time::date_of(as_of) - newest).num_days() > stale_days.into();
+    stale.then(|| Problem::new(format!("{name} has no story after {newest}"), "Check that it is still being updated"))
+}

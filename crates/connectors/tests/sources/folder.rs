@@ -1,0 +1,157 @@
+use std::{fs, sync::Arc};
+
+use dawnbrief_connectors::{DataFolder, SystemClock};
+use domain::{
+    evidence::Clearance,
+    prices::ActionKind,
+    secrets::Secrets,
+    source::{Answer, EventKind, Outcome, Request, Source, SourceError, Timing},
+};
+use rust_decimal::dec;
+use tempfile::TempDir;
+
+use super::*;
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+async fn ask(files: &[(&str, &str)], request: Request) -> Result<Answer, SourceError> {
+    let folder = folder(files);
+    DataFolder::open(folder.path(), &rules(UNIVERSE, "")).unwrap().fetch(&request, as_of()).await
+}
+
+fn prices() -> Request {
+    Request::Prices { symbol: acme(), from: "2027-03-01".parse().unwrap() }
+}
+
+fn news() -> Request {
+    Request::News { ticker: None, since: since() }
+}
+
+fn events() -> Request {
+    Request::Events { from: "2027-03-10".parse().unwrap(), to: "2027-03-17".parse().unwrap() }
+}
+
+fn names(answer: &Answer) -> Vec<&str> {
+    answer.files.iter().map(|file| file.url.as_str()).collect()
+}
+
+#[test]
+fn a_missing_subfolder_is_not_configured_and_a_folder_with_none_is_refused() {
+    let (some, none) = (folder(&[("news/a.jsonl", "")]), folder(&[("other/a.txt", "")]));
+    let source = DataFolder::open(some.path(), &rules(UNIVERSE, "")).unwrap();
+    assert!(source.serves(&news()) && !source.serves(&prices()));
+    assert!(DataFolder::open(none.path(), &rules(UNIVERSE, "")).err().unwrap().cause.ends_with("holds no data"));
+}
+
+#[tokio::test]
+async fn an_export_that_is_newest_first_gives_bars_and_actions_and_one_gap_for_its_bad_lines() {
+    let export = "Date,Close/Last,Volume\n03/09/2027,$12.10,\"1,200\"\n03/08/2027,$120,N/A\n03/05/2027,soon,1\n\
+                  03/04/2027,later,1\n02/26/2027,$118,5\nTotal,,1206\n";
+    let actions = "date,ticker,kind,value\n2027-03-09,acme,Split,10-for-1\n2027-03-08,ACME,dividend,0.25\n";
+    let answer = ask(&[("prices/acme.CSV", export), ("actions.csv", actions)], prices()).await.unwrap();
+    let prices = answer.prices.unwrap();
+    let bars: Vec<_> = prices.bars.iter().map(|bar| (bar.close, bar.volume)).collect();
+    assert_eq!(bars, [(dec!(120), None), (dec!(12.1), Some(1200))]);
+    let kinds: Vec<_> = prices.actions.iter().map(|action| action.kind).collect();
+    assert_eq!(kinds, [ActionKind::Split(dec!(10)), ActionKind::Dividend(dec!(0.25))]);
+    let cause = "prices/acme.CSV line 4 has the close \"soon\", which is not a number (and 1 more in that file)";
+    assert_eq!(answer.skipped.iter().map(|problem| &problem.cause).collect::<Vec<_>>(), [cause]);
+}
+
+#[tokio::test]
+async fn two_closes_for_one_day_are_refused() {
+    let error = ask(&[("prices/ACME.csv", "date,close\n2027-03-09,1\n2027-03-09,2")], prices()).await.unwrap_err();
+    assert_eq!(error.problem().cause, "prices/ACME.csv has two different closes for 2027-03-09");
+}
+
+#[tokio::test]
+async fn news_is_the_window_letter_for_letter_and_a_bad_line_is_a_gap() {
+    let lines = "\u{feff}{\"published_at\": \"2027-03-09 08:00:00+0100\", \"title\": \"Acme  &amp; <b>co\"}\r\n\
+                 {\"published_at\": \"2027-03-10T10:31:00Z\", \"title\": \"Later\"}\n\
+                 {\"published_at\": \"2027-01-01T00:00:00Z\", \"title\": \"Earlier\"}\n{\"title\": \"Undated\"}\n";
+    let answer = ask(&[("news/a.jsonl", lines)], news()).await.unwrap();
+    let [story] = &answer.stories[..] else { panic!("{answer:?}") };
+    assert_eq!((story.title.as_str(), story.url.as_str()), ("Acme  &amp; <b>co", "file:news/a.jsonl"));
+    assert_eq!(answer.skipped[0].cause, "news/a.jsonl line 4 has no published_at that can be read");
+    assert_eq!(answer.outcome(), Outcome::Found);
+}
+
+#[tokio::test]
+async fn news_that_is_frozen_or_unreadable_is_not_a_quiet_day() {
+    for text in ["{\"published_at\": \"2027-02-01T00:00:00Z\", \"title\": \"Old\"}", "[\n{}\n]"] {
+        assert_eq!(ask(&[("news/a.jsonl", text)], news()).await.unwrap().outcome(), Outcome::Incomplete, "{text}");
+    }
+}
+
+#[tokio::test]
+async fn filings_are_matched_by_cik_and_visible_from_their_acceptance() {
+    let results = "Results of Operations and Financial Condition";
+    let files = [
+        ("filings/a.txt", &*submission("7-27-1", "20270105160500", results)),
+        ("filings/b.txt", &*submission("7-27-2", "20270205160500", "Other Events")),
+        ("filings/BOLT_c.txt", &*submission("7-27-3", "20270309160500", results)),
+        ("filings/d.txt", &*submission("7-27-4", "20270310060100", results)),
+    ];
+    let new = ask(&files, Request::Filings { ticker: acme(), since: since() }).await.unwrap();
+    assert_eq!(names(&new), ["file:filings/7-27-3/BOLT_c.txt"]);
+    let before = new.files[0].published_at.unwrap();
+    let prior = Request::PriorFiling { ticker: acme(), form: "8-K".into(), item: Some("2.02".into()), before };
+    assert_eq!(names(&ask(&files, prior).await.unwrap()), ["file:filings/7-27-1/a.txt"]);
+}
+
+#[tokio::test]
+async fn a_new_call_comes_with_the_one_before_and_todays_is_not_yet_public() {
+    let paths =
+        ["2026-09-01", "2026-12-01", "2027-03-09", "2027-03-10"].map(|day| format!("transcripts/ACME_{day}.txt"));
+    let files: Vec<_> = paths.iter().map(|path| (path.as_str(), "Hello.")).collect();
+    let answer = ask(&files, Request::Transcripts { ticker: acme(), since: since() }).await.unwrap();
+    assert_eq!(names(&answer), ["file:transcripts/ACME_2026-12-01.txt", "file:transcripts/ACME_2027-03-09.txt"]);
+}
+
+#[tokio::test]
+async fn a_calendar_date_stays_a_date_and_keeps_its_timing_and_status() {
+    let ics = "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART:20270311T000000Z\r\nSUMMARY:Acme results (estimated)\r\n\
+               STATUS:CONFIRMED\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;TZID=Pacific Standard Time:20270312T100000\r\n\
+               SUMMARY:BOLT investor day\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20270312\r\n\
+               SUMMARY:Acme launch\r\nSTATUS:CANCELLED\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n";
+    let csv = "Date;Symbol;Type;When;Confirmed\n10.03.2027;bolt;Earnings;AMC;yes\n";
+    let answer = ask(&[("calendar/a.ics", ics), ("calendar/b.csv", csv)], events()).await.unwrap();
+    let read: Vec<_> = answer
+        .events
+        .iter()
+        .map(|event| {
+            (format!("{} {}", Ticker::list(&event.tickers), event.date), event.kind, event.timing, event.confirmed)
+        })
+        .collect();
+    assert_eq!(
+        read,
+        [
+            ("ACME 2027-03-11".into(), EventKind::Earnings, Timing::Unknown, false),
+            ("BOLT 2027-03-12".into(), EventKind::InvestorDay, Timing::At(at("2027-03-12 13:00")), false),
+            ("BOLT 2027-03-10".into(), EventKind::Earnings, Timing::AfterClose, true),
+        ]
+    );
+}
+
+#[tokio::test]
+async fn the_desks_notes_are_internal_and_a_known_one_is_not_read_again() {
+    let desk = folder(&[("notes/acme/thesis.md", "Margins hold."), ("calendar/README.md", "Put events here.")]);
+    let data = folder(&[("news/a.jsonl", "")]);
+    let (rules, clock) = (rules(UNIVERSE, ""), Arc::new(SystemClock));
+    let sources =
+        dawnbrief_connectors::sources(&rules, &Secrets::default(), desk.path(), Some(data.path()), clock).unwrap();
+    let listed: Vec<_> = sources.iter().map(|source| (source.info().name, source.info().clearance)).collect();
+    assert_eq!(listed, [("Data folder news".into(), Clearance::Public), ("Desk notes".into(), Clearance::Internal)]);
+    let first = sources[1].fetch(&Request::Notes { known: Vec::new() }, as_of()).await.unwrap().files.remove(0);
+    let known = Vec::from_iter(first.stamp);
+    let again = sources[1].fetch(&Request::Notes { known }, as_of()).await.unwrap().files.remove(0);
+    assert_eq!((&*first.content.bytes, &*again.content.bytes), (&b"Margins hold."[..], &b""[..]));
+}

@@ -1,0 +1,62 @@
+//! A file's cells: each sheet of a workbook, or a text file under each separator.
+
+use std::{io::Cursor, rc::Rc};
+
+use calamine::{Data, Reader};
+use domain::source::Problem;
+
+const WORKBOOKS: [&str; 4] = [".xlsx", ".xlsm", ".xls", ".ods"];
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+
+pub struct Grid {
+    /// Trimmed cells, with their line number.
+    pub rows: Box<dyn Iterator<Item = (usize, Vec<String>)>>,
+    /// Semicolons are what spreadsheets write where the decimal mark is a comma.
+    pub points: bool,
+}
+
+pub fn candidates(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Problem> {
+    if WORKBOOKS.iter().any(|extension| name.to_lowercase().ends_with(extension)) {
+        let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
+            Problem::new(format!("{name} is not a workbook that can be opened"), "Save it again, with no password")
+        })?;
+        return Ok(workbook.worksheets().into_iter().map(|(_, range)| sheet(&range)).collect());
+    }
+    // One kind of line end, so that line numbers are the editor's.
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text: Rc<[u8]> = text.into_bytes().into();
+    Ok(SEPARATORS.into_iter().map(|separator| separated(text.clone(), separator)).collect())
+}
+
+fn separated(text: Rc<[u8]>, separator: u8) -> Grid {
+    let mut format = csv::ReaderBuilder::new();
+    format.delimiter(separator).has_headers(false).flexible(true);
+    let rows = format.from_reader(Cursor::new(text.clone())).into_records().flatten().map(move |record| {
+        // The reader places a record before the empty lines that it skipped.
+        let (line, byte) = record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
+        let skipped = text.iter().skip(byte).take_while(|byte| **byte == b'\n').count();
+        (line + skipped, record.iter().map(|cell| cell.trim().to_owned()).collect())
+    });
+    Grid { rows: Box::new(rows), points: separator != b';' }
+}
+
+fn sheet(range: &calamine::Range<Data>) -> Grid {
+    let first = range.start().map_or(1, |(row, _)| row as usize + 1);
+    let rows: Vec<_> = (first..).zip(range.rows().map(|cells| cells.iter().map(text).collect())).collect();
+    Grid { rows: Box::new(rows.into_iter()), points: true }
+}
+
+fn text(cell: &Data) -> String {
+    match cell {
+        Data::DateTime(value) => match value.as_datetime() {
+            Some(time) if value.as_f64() < 1.0 => time.time().to_string(),
+            Some(time) if value.as_f64().fract() == 0.0 => time.date().to_string(),
+            time => time.map(|time| time.to_string()).unwrap_or_default(),
+        },
+        // A fourth decimal keeps a true number from looking like thousands.
+        Data::Float(value) if value.to_string().rsplit_once('.').is_some_and(|(_, part)| part.len() == 3) => {
+            format!("{value}0")
+        }
+        other => other.to_string().trim().to_owned(),
+    }
+}
