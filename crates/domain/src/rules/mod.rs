@@ -1,5 +1,6 @@
 //! The analyst's standard: commented TOML files under `rules/`, each read into the module of the same name.
 
+pub mod delivery;
 pub mod models;
 mod parse;
 pub mod registry;
@@ -22,7 +23,7 @@ pub const SOURCES: BuiltIn = built_in!("rules/sources.toml");
 pub const MODELS: BuiltIn = built_in!("rules/models.toml");
 
 /// The files that a new desk starts with.
-pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, SOURCES, MODELS];
+pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, SOURCES, MODELS, delivery::FILE];
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -31,6 +32,7 @@ pub struct Rules {
     pub registry: registry::Registry,
     pub sources: sources::Sources,
     pub models: models::Models,
+    pub delivery: delivery::Delivery,
 }
 
 impl Rules {
@@ -42,6 +44,7 @@ impl Rules {
             registry: RulesFile::new(files, REGISTRY).over_defaults()?,
             sources: sources::Sources::read(&RulesFile::new(files, SOURCES))?,
             models: models::Models::read(&RulesFile::new(files, MODELS))?,
+            delivery: delivery::Delivery::load(files)?,
         })
     }
 
