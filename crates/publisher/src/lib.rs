@@ -1,6 +1,7 @@
 //! Templates, formats and delivery channels. Every format is made from one [`Page`], and a page only from a run that
 //! the critic admitted.
 
+pub mod channels;
 mod markdown;
 pub mod page;
 mod summary;
