@@ -7,9 +7,11 @@ mod database;
 mod error;
 mod evidence;
 mod journal;
+mod outbox;
 mod runs;
 
 pub use database::Ledgers;
 pub use error::LedgerError;
 pub use journal::RunJournal;
+pub use outbox::{Dispatch, DispatchState};
 pub use runs::RunEntry;
