@@ -1,5 +1,7 @@
 //! Bytes to passages and figures: filings, transcripts, articles and notes.
 
+pub mod document;
 pub mod filing;
 pub mod html;
 pub mod table;
+pub mod transcript;

@@ -161,6 +161,11 @@ impl<'a> Row<'a> {
     }
 }
 
+/// The cells of each row of each sheet of a workbook.
+pub(crate) fn every_row(name: &str, bytes: &[u8]) -> Result<impl Iterator<Item = Vec<String>>, Problem> {
+    Ok(grid::candidates(name, bytes)?.into_iter().flat_map(|sheet| sheet.rows).map(|(_, cells)| cells))
+}
+
 /// A number as an American display writes it: "$1,234.50", "+0.18%" or "(0.09)".
 pub fn display_number(text: &str) -> Option<Decimal> {
     number::read(text).american

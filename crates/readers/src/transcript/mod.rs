@@ -1,0 +1,91 @@
+//! Calls and presentations: who spoke, what management said on each topic, and what changed since the last call.
+
+mod changes;
+mod roles;
+mod statements;
+#[cfg(test)]
+mod tests;
+mod turns;
+mod words;
+
+use domain::text::Span;
+use serde::Serialize;
+
+use self::words::WORDS;
+pub use self::{
+    changes::{Change, changes},
+    statements::{Statement, Topic},
+};
+
+/// Spans are of the text that was read.
+#[derive(Clone, Debug)]
+pub struct Transcript {
+    pub kind: Kind,
+    pub speakers: Vec<Speaker>,
+    /// Management's sentences on the topics, best first. A sentence on two topics is here twice.
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A call with its speakers named.
+    Call,
+    /// Speech turned to text with no speakers. Only the prepared remarks are read, and figures may be misheard.
+    Machine,
+    Presentation,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Speaker {
+    pub name: String,
+    /// Empty if the transcript gives none.
+    pub title: String,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Management,
+    Analyst,
+    Operator,
+    /// Never quoted.
+    Unknown,
+}
+
+/// What one speaker says without a break.
+#[derive(Clone, Debug)]
+struct Turn {
+    speaker: usize,
+    span: Span,
+}
+
+impl Transcript {
+    /// `text` is from [`crate::document::text`].
+    pub fn read(text: &str) -> Self {
+        let (mut speakers, turns) = turns::split(text);
+        let is_spoken = WORDS.spoken.is_in(text);
+        let labelled: usize = turns.iter().map(|turn| turn.span.len()).sum();
+        // A slide's "Label: words" looks like a turn, so speakers count only in speech or when they come back.
+        if speakers.len() < 2 || labelled < text.len() / 4 || !(is_spoken || turns.len() > speakers.len()) {
+            let kind = if is_spoken { Kind::Machine } else { Kind::Presentation };
+            let statements = statements::find(text, [(None, 0..roles::surely_prepared(text, is_spoken))], text.len());
+            return Self { kind, speakers: Vec::new(), statements };
+        }
+        let questions_start = roles::assign(text, &mut speakers, &turns);
+        let management = turns.into_iter().filter(|turn| speakers[turn.speaker].role == Role::Management);
+        let statements =
+            statements::find(text, management.map(|turn| (Some(turn.speaker), turn.span)), questions_start);
+        Self { kind: Kind::Call, speakers, statements }
+    }
+
+    /// Best first.
+    pub fn on(&self, topic: Topic) -> impl Iterator<Item = &Statement> {
+        self.statements.iter().filter(move |statement| statement.topic == topic)
+    }
+
+    pub fn speaker(&self, statement: &Statement) -> Option<&Speaker> {
+        self.speakers.get(statement.speaker?)
+    }
+}
