@@ -13,7 +13,11 @@ use rusqlite_migration::{M, Migrations};
 use crate::error::{Fault, LedgerError};
 
 /// In order. A released migration never changes; a change of format is a new one.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/runs.sql"), include_str!("../migrations/outbox.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/runs.sql"),
+    include_str!("../migrations/outbox.sql"),
+    include_str!("../migrations/notes.sql"),
+];
 
 #[derive(Clone, Debug)]
 pub struct Ledgers {

@@ -7,11 +7,13 @@ mod database;
 mod error;
 mod evidence;
 mod journal;
+mod notes;
 mod outbox;
 mod runs;
 
 pub use database::Ledgers;
 pub use error::LedgerError;
 pub use journal::RunJournal;
+pub use notes::{IndexedNote, NoteMatch};
 pub use outbox::{Dispatch, DispatchState};
 pub use runs::RunEntry;

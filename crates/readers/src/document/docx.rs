@@ -36,7 +36,7 @@ fn paragraphs(xml: &str) -> Option<String> {
         match reader.read_event().ok()? {
             Event::Start(tag) => match tag.local_name().as_ref() {
                 // Text that was moved away, and the second copy of a text box.
-                "moveFrom" | "Fallback" => drop(reader.read_to_end(tag.name()).ok()?),
+                "moveFrom" | "Fallback" => _ = reader.read_to_end(tag.name()).ok()?,
                 "r" => is_struck = false,
                 "t" => is_shown = !is_struck,
                 "tc" => is_in_cell = true,
