@@ -3,5 +3,6 @@
 pub mod document;
 pub mod filing;
 pub mod html;
+pub mod news;
 pub mod table;
 pub mod transcript;

@@ -1,0 +1,154 @@
+//! The few things worth telling: a company's events, and the standing themes in the news.
+
+use std::cmp::Reverse;
+
+use domain::{Ticker, evidence::Trust};
+
+use super::{
+    News,
+    cues::Mark,
+    distinct,
+    kinds::Kind,
+    names::Party,
+    report::{Quote, Report},
+    statement::{Event, Statement},
+};
+
+const MOST_UPDATES: usize = 3;
+
+/// One event at one company, however many stories tell of it.
+#[derive(Clone, Debug)]
+pub struct Update {
+    pub quote: Quote,
+    pub kind: &'static Kind,
+    /// Its independent, credible origins.
+    pub origins: Vec<String>,
+    /// That of its best source.
+    pub trust: Trust,
+    pub themes: Vec<String>,
+    /// The kind's weight, and one more each for a primary source and for a second credible origin.
+    pub strength: i32,
+}
+
+#[derive(Clone, Debug)]
+pub struct ThemeNews {
+    /// As the rules name it.
+    pub name: String,
+    pub quote: Quote,
+    /// The covered companies that the stories name on it.
+    pub companies: Vec<Ticker>,
+    /// The watched companies whose events they tell of.
+    pub watched: Vec<String>,
+    /// Its independent, credible origins.
+    pub origins: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Telling<'a> {
+    report: &'a Report,
+    statement: &'a Statement,
+}
+
+impl News {
+    /// Best first. Most mornings there is none.
+    pub fn updates(&self, ticker: &Ticker) -> Vec<Update> {
+        let company = Party::Covered(ticker.clone());
+        let mut events: Vec<(&Event, Vec<Telling>)> = Vec::new();
+        for report in self.naming(ticker).filter(|report| !report.is_commentary) {
+            let is_own = |event: &Event| event.actors.contains(&company) && event.kind.is_some_and(Kind::is_notable);
+            for (statement, event) in report.news().filter(|(_, event)| is_own(event)) {
+                let telling = Telling { report, statement };
+                match events.iter_mut().find(|(first, _)| first.is_same_as(event)) {
+                    Some((_, tellings)) => tellings.push(telling),
+                    None => events.push((event, vec![telling])),
+                }
+            }
+        }
+        let is_new = |tellings: &[Telling]| tellings.iter().all(|telling| telling.report.published_at >= self.since);
+        let mut updates: Vec<_> =
+            events.iter().filter(|(_, all)| is_new(all)).filter_map(|(_, all)| update(all)).collect();
+        updates.sort_by_key(|update| Reverse(update.strength));
+        updates.truncate(MOST_UPDATES);
+        updates
+    }
+
+    /// The standing themes with a credible story that touches two companies or the whole sector, best sourced first.
+    pub fn themes(&self) -> Vec<ThemeNews> {
+        let mut themes: Vec<_> = self.universe.themes.iter().filter_map(|theme| self.theme(&theme.name)).collect();
+        themes.sort_by_key(|theme| Reverse((theme.origins.len(), theme.companies.len())));
+        themes
+    }
+
+    fn theme(&self, name: &str) -> Option<ThemeNews> {
+        let tellings: Vec<Telling> = (self.fresh().filter(|report| !report.is_commentary))
+            .flat_map(|report| {
+                let on_theme = report.on_theme.iter().filter(|(theme, _)| theme == name);
+                on_theme.map(move |(_, at)| Telling { report, statement: &report.statements[*at] })
+            })
+            .filter(|telling| telling.is_factual())
+            .collect();
+        let named = distinct(tellings.iter().flat_map(|telling| &telling.statement.named));
+        let about = tellings.iter().filter_map(|telling| telling.statement.fact()).flat_map(|event| &event.actors);
+        let parties = distinct(about.chain(named.iter().copied()));
+        let companies: Vec<Ticker> = parties.iter().filter_map(|party| party.ticker().cloned()).collect();
+        let watched: Vec<String> = parties
+            .iter()
+            .filter(|party| matches!(party, Party::Watched(_)))
+            .map(|party| party.name().to_owned())
+            .collect();
+        let origins = credible_origins(&tellings);
+        let is_wide = companies.len() >= 2 || !watched.is_empty() || named.contains(&&Party::Sector);
+        let quote = best_quote(&tellings).filter(|_| is_wide && !origins.is_empty())?;
+        Some(ThemeNews { name: name.to_owned(), quote, companies, watched, origins })
+    }
+}
+
+impl Telling<'_> {
+    fn is_factual(&self) -> bool {
+        let is_doubtful = [Mark::Preview, Mark::Old, Mark::View].into_iter().any(|mark| self.statement.is(mark));
+        self.statement.fact().is_some() || (self.statement.is(Mark::Act) && !is_doubtful)
+    }
+
+    /// How good it is as the one sentence that the analyst reads. The event comes before what the price did.
+    fn merit(&self) -> Option<i32> {
+        let trust = match self.report.trust {
+            Trust::Primary => 8,
+            Trust::High => 5,
+            Trust::Medium => 4,
+            Trust::Low => 0,
+        };
+        let weight = self.statement.fact().map_or(0, Event::weight);
+        Some(self.statement.polish? + trust + weight - 2 * i32::from(self.statement.price.is_some()))
+    }
+}
+
+fn best<'a>(tellings: &[Telling<'a>]) -> Option<Telling<'a>> {
+    tellings.iter().filter(|telling| telling.merit().is_some()).min_by_key(|telling| Reverse(telling.merit())).copied()
+}
+
+fn best_quote(tellings: &[Telling]) -> Option<Quote> {
+    best(tellings).map(|telling| telling.report.quote(telling.statement))
+}
+
+fn credible_origins(tellings: &[Telling]) -> Vec<String> {
+    distinct(
+        tellings.iter().filter(|telling| telling.report.is_credible()).map(|telling| telling.report.origin.clone()),
+    )
+}
+
+fn update(tellings: &[Telling]) -> Option<Update> {
+    let Telling { report, statement } = best(tellings)?;
+    let kind = statement.fact()?.kind?;
+    let origins = credible_origins(tellings);
+    let in_headlines = tellings.iter().filter(|telling| telling.statement.is_headline);
+    let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 2;
+    let trust = tellings.iter().map(|telling| telling.report.trust).max()?;
+    (!origins.is_empty() || is_widely_told).then(|| Update {
+        quote: report.quote(statement),
+        kind,
+        strength: kind.weight + i32::from(trust == Trust::Primary) + i32::from(origins.len() >= 2),
+        origins,
+        trust,
+        themes: report.themes.clone(),
+    })
+}

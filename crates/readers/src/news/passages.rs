@@ -1,0 +1,100 @@
+//! Where a story can be cut, so that each piece is a whole sentence or clause.
+
+use domain::text::{self, Span, count_words};
+
+use super::wording::{FORMS, first_word, is_listed, is_title_case, last_word};
+
+/// A quotation longer than this loses its trailing clauses, where it can.
+const LONG_WORDS: usize = 24;
+/// A shorter piece of a headline is a label or an outlet's name.
+const LABEL_WORDS: usize = 4;
+/// Feeds supply a lead paragraph or two. Past this many pieces, an article has moved on from its news.
+const MOST_PIECES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub span: Span,
+    pub is_headline: bool,
+    /// False where the feed cut it short or ran a byline into it.
+    pub is_whole: bool,
+}
+
+/// The sentences and independent clauses of a title, a line break and a summary.
+pub fn pieces(story: &str) -> Vec<Piece> {
+    let title_end = story.find('\n').unwrap_or(story.len());
+    let mut pieces = Vec::new();
+    for sentence in text::sentences(story).into_iter().take(MOST_PIECES) {
+        let is_headline = sentence.start < title_end;
+        for span in clauses(story, sentence, is_headline) {
+            let words = &story[span.clone()];
+            let is_cut = words.ends_with('…') || words.ends_with("...");
+            let runs_off =
+                !is_headline && span.end == story.trim_end().len() && !words.ends_with(['.', '!', '?', '"', '”']);
+            let has_byline = !is_headline && words.starts_with("By ");
+            pieces.push(Piece { is_whole: !is_cut && !runs_off && !has_byline, span, is_headline });
+        }
+    }
+    pieces.truncate(MOST_PIECES);
+    pieces
+}
+
+fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let mut start = sentence.start;
+    for (offset, mark) in story[sentence.clone()].char_indices() {
+        let at = sentence.start + offset;
+        let (before, after) = (&story[start.min(at)..at], &story[at + mark.len_utf8()..sentence.end]);
+        let is_cut = match mark {
+            ';' | '•' | '|' => true,
+            '*' => before.is_empty() || before.ends_with(' ') || after.starts_with(['*', ' ']),
+            ',' => is_listed("joints", first_word(after)) || is_lead_in(&story[start..=at]),
+            // Feeds drop the break between paragraphs: "in charges.The company".
+            '.' => last_word(before).len() > 2 && after.starts_with(char::is_uppercase) && first_word(after).len() > 1,
+            ':' => {
+                is_headline && after.starts_with(' ') && !before.ends_with(char::is_uppercase) && is_statement(after)
+            }
+            '—' | '–' | '-' => {
+                before.ends_with(' ') && after.starts_with(' ') && (is_headline || is_dateline(before))
+            }
+            _ => false,
+        } || (mark == '-' && before.ends_with(")-"));
+        if is_cut {
+            spans.push(start..at);
+            start = at + mark.len_utf8();
+        }
+    }
+    spans.push(start..sentence.end);
+    spans.into_iter().map(|span| text::trimmed(story, span)).filter(|span| span.len() > 2).collect()
+}
+
+fn is_lead_in(words: &str) -> bool {
+    FORMS.list("lead_ins").iter().any(|lead_in| lead_in.eq_ignore_ascii_case(words.trim_start()))
+}
+
+fn is_statement(words: &str) -> bool {
+    words.split_whitespace().nth(LABEL_WORDS).is_some()
+}
+
+/// "NEW YORK, May 3 (Wire)".
+fn is_dateline(words: &str) -> bool {
+    words.len() < 80 && is_title_case(words)
+}
+
+/// `span` without the trailing clauses that a long sentence can spare. Everything before `needed` stays.
+pub fn shortened(story: &str, span: Span, needed: usize) -> Span {
+    let mut end = span.end;
+    for (offset, _) in story[span.clone()].rmatch_indices(", ") {
+        let at = span.start + offset;
+        if at < needed || count_words(&story[span.start..end]) <= LONG_WORDS {
+            break;
+        }
+        let (head, next) = (&story[span.start..at], first_word(&story[at + 1..]));
+        let in_brackets = head.matches('(').count() > head.matches(')').count();
+        let in_list = next == "and" && head.rsplit(',').next().is_some_and(|item| !is_statement(item));
+        let is_participle = next.ends_with("ing") && next.starts_with(char::is_lowercase);
+        if (is_listed("tails", next) || is_participle) && !in_brackets && !in_list {
+            end = at;
+        }
+    }
+    span.start..end
+}

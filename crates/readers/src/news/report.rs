@@ -1,0 +1,231 @@
+//! One origin's story, read.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use chrono::TimeDelta;
+use domain::{
+    Ticker, Time,
+    evidence::{Evidence, Hash, Passage, Trust},
+    rules::registry::Access,
+    text::Span,
+};
+
+use super::{
+    NewsReader,
+    cues::Mark,
+    distinct,
+    genre::{self, Reason, SetAside},
+    kinds::{Kind, Reach},
+    names::{self, Mention, Party},
+    passages,
+    statement::{Event, Statement},
+    wording::words,
+};
+
+/// The same text dated this much later than when it was first seen is an old story.
+const REDATED_AFTER: TimeDelta = TimeDelta::hours(24);
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub evidence: Arc<Evidence>,
+    /// When it or a reprint first appeared.
+    pub published_at: Time,
+    /// The outlet whose reporting it is, or the issuer's ticker. Reports with one origin do not confirm each other.
+    pub origin: String,
+    /// Primary for a company's own release, whoever carried it.
+    pub trust: Trust,
+    pub issuer: Option<Ticker>,
+    /// The covered companies that it is really about.
+    pub companies: Vec<Ticker>,
+    pub watched: Vec<String>,
+    pub themes: Vec<String>,
+    pub reprints: Vec<Arc<Evidence>>,
+    /// The fingerprints of the earlier versions that it corrects.
+    pub replaces: Vec<Hash>,
+    /// The same for the same words under any date, link or outlet.
+    pub fingerprint: Hash,
+    /// An opinion piece or list, kept only for a sentence that explains a move.
+    pub(super) is_commentary: bool,
+    /// The covered companies that it names at all.
+    pub(super) named: Vec<Ticker>,
+    pub(super) statements: Vec<Statement>,
+    /// Each theme with the position of a statement that touches it.
+    pub(super) on_theme: Vec<(String, usize)>,
+}
+
+/// A whole sentence or clause of a stored text.
+#[derive(Clone, Debug)]
+pub struct Quote {
+    pub evidence: Arc<Evidence>,
+    pub span: Span,
+    /// Whether its story calls the event a report, a rumour or talks.
+    pub is_hedged: bool,
+}
+
+impl Quote {
+    pub fn text(&self) -> &str {
+        self.evidence.text.get(self.span.clone()).unwrap_or_default()
+    }
+
+    pub fn passage(&self) -> Passage {
+        self.evidence.passage(self.span.clone())
+    }
+}
+
+impl Report {
+    pub(super) fn read(
+        story: &Arc<Evidence>,
+        reader: &NewsReader,
+        seen: &BTreeMap<Hash, Time>,
+    ) -> Result<Self, SetAside> {
+        let (text, headline) = (story.text.as_str(), headline(story));
+        let mentions = reader.names.find(text);
+        let named = distinct(story.from.issuer.iter().cloned().chain(names::tickers(&mentions)));
+        let aside = |reason| SetAside { evidence: story.clone(), reason, companies: named.clone() };
+        if let Some(reason) = ban(story, reader) {
+            return Err(aside(reason));
+        }
+        let published_at = story.from.published_at.ok_or_else(|| aside(Reason::Undated))?;
+        let fingerprint = fingerprint(text);
+        if seen.get(&fingerprint).is_some_and(|first| published_at - *first > REDATED_AFTER) {
+            return Err(aside(Reason::Redated));
+        }
+        let in_headline =
+            || mentions.iter().filter(|mention| mention.span.start < headline.len() && mention.is_company());
+        let topic = topic(story, in_headline());
+        let pieces = passages::pieces(text);
+        let statements: Vec<_> =
+            pieces.iter().map(|piece| Statement::read(text, piece, &mentions, topic.as_ref())).collect();
+        let origin = reader.outlets.origin(story, &mentions, &statements);
+        let on_theme: Vec<_> = (statements.iter().enumerate())
+            .flat_map(|(at, statement)| {
+                reader.themes_in(&text[statement.span.clone()]).into_iter().map(move |theme| (theme, at))
+            })
+            .collect();
+        let actors = statements.iter().filter_map(Statement::fact).flat_map(|event| &event.actors);
+        let about = distinct(topic.iter().chain(in_headline().map(|mention| &mention.party)).chain(actors));
+        let report = Self {
+            evidence: story.clone(),
+            published_at,
+            is_commentary: origin.issuer.is_none() && genre::is_opinion(headline),
+            origin: origin.name,
+            trust: origin.trust,
+            issuer: origin.issuer,
+            companies: about.iter().filter_map(|party| party.ticker().cloned()).collect(),
+            watched: about
+                .iter()
+                .filter(|party| party.ticker().is_none())
+                .map(|party| party.name().to_owned())
+                .collect(),
+            themes: distinct(on_theme.iter().map(|(theme, _)| theme.clone())),
+            reprints: Vec::new(),
+            replaces: Vec::new(),
+            fingerprint,
+            named: named.clone(),
+            statements,
+            on_theme,
+        };
+        match report.emptiness(&mentions, reader) {
+            Some(reason) => Err(aside(reason)),
+            None => Ok(report),
+        }
+    }
+
+    /// Why the story gives an analyst nothing, if it does not.
+    fn emptiness(&self, mentions: &[Mention], reader: &NewsReader) -> Option<Reason> {
+        let any = |test: fn(&Statement) -> bool| self.statements.iter().any(test);
+        let is_market_news = any(|statement| {
+            statement.price.as_ref().is_some_and(|price| price.is_market_wide)
+                || statement.fact().and_then(|event| event.kind).is_some_and(|kind| kind.reach == Reach::Market)
+        });
+        if mentions.is_empty() && self.issuer.is_none() && self.themes.is_empty() && !is_market_news {
+            let is_false = reader.names.has_lookalike(&self.evidence.text);
+            Some(if is_false { Reason::FalseMatch } else { Reason::Unrelated })
+        } else if any(|statement| statement.explains && statement.fact().is_some()) {
+            None
+        } else if self.is_commentary {
+            Some(Reason::Opinion)
+        } else if any(|statement| statement.fact().is_some() || statement.is(Mark::Denial)) || !self.themes.is_empty() {
+            None
+        } else if any(|statement| statement.price.is_some()) {
+            Some(Reason::PriceRecap)
+        } else {
+            Some(Reason::NoEvent)
+        }
+    }
+
+    /// The kind of its main event.
+    pub fn kind(&self) -> Option<&'static Kind> {
+        self.best().and_then(|(_, event)| event.kind)
+    }
+
+    /// The passage that best states its main event.
+    pub fn best_quote(&self) -> Option<Quote> {
+        self.best().map(|(statement, _)| self.quote(statement))
+    }
+
+    fn best(&self) -> Option<(&Statement, &Event)> {
+        self.news()
+            .filter(|(statement, _)| statement.polish.is_some())
+            .min_by_key(|(statement, event)| std::cmp::Reverse((event.weight(), statement.polish)))
+    }
+
+    pub(super) fn is_credible(&self) -> bool {
+        self.trust >= Trust::Medium
+    }
+
+    pub(super) fn facts(&self) -> impl Iterator<Item = (&Statement, &Event)> {
+        self.statements.iter().filter_map(|statement| Some((statement, statement.fact()?)))
+    }
+
+    /// The facts that the story is there to tell, as opposed to its background.
+    pub(super) fn news(&self) -> impl Iterator<Item = (&Statement, &Event)> {
+        self.facts().filter(|(statement, event)| self.is_news(statement, event))
+    }
+
+    /// A fact is news if it is in the headline, tells the headline's event again, or carries its day.
+    pub(super) fn is_news(&self, statement: &Statement, event: &Event) -> bool {
+        let mut headlines = self.statements.iter().filter(|other| other.is_headline);
+        let retells = headlines.any(|headline| headline.fact().is_some_and(|lead| lead.occasion() == event.occasion()));
+        let is_dated = !statement.days.is_empty() || statement.is(Mark::Today);
+        let is_lead = self.is_credible()
+            && self.statements.iter().find(|other| !other.is_headline).is_some_and(|lead| lead.span == statement.span);
+        statement.explains || (!self.is_commentary && (retells || is_dated || is_lead))
+    }
+
+    pub(super) fn quote(&self, statement: &Statement) -> Quote {
+        let occasion = |statement: &Statement| statement.event.as_ref().map(Event::occasion);
+        let mut same =
+            self.statements.iter().filter(|other| occasion(other).is_none() || occasion(other) == occasion(statement));
+        let is_hedged = self.issuer.is_none() && same.any(|other| other.is(Mark::Hedge));
+        Quote { evidence: self.evidence.clone(), span: statement.span.clone(), is_hedged }
+    }
+}
+
+pub(super) fn headline(story: &Evidence) -> &str {
+    story.text.lines().next().unwrap_or_default()
+}
+
+/// The reason to set a story aside unread.
+fn ban(story: &Evidence, reader: &NewsReader) -> Option<Reason> {
+    if story.from.issuer.is_none() {
+        if let Some(publisher) = reader.outlets.forbidden_in(&story.text, reader.is_broker_note(&story.text)) {
+            let reason = if publisher.access == Access::Blocked { Reason::Blocked } else { Reason::Unlicensed };
+            return Some(reason(publisher.name.clone()));
+        }
+        if let Some(reason) = genre::promotion(&story.text, headline(story)) {
+            return Some(reason);
+        }
+    }
+    reader.false_positives.is_in(headline(story)).then_some(Reason::FalsePositive)
+}
+
+/// The one company that a story is about, if its source or its headline shows one.
+fn topic<'a>(story: &Evidence, in_headline: impl Iterator<Item = &'a Mention>) -> Option<Party> {
+    let only = <[Party; 1]>::try_from(distinct(in_headline.map(|mention| mention.party.clone()))).ok();
+    story.from.issuer.clone().map(Party::Covered).or(only.map(|[party]| party))
+}
+
+fn fingerprint(text: &str) -> Hash {
+    Hash::of(&[words(text).collect::<Vec<_>>().join(" ").to_lowercase().as_bytes()])
+}
