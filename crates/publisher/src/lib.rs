@@ -4,9 +4,11 @@
 pub mod channels;
 mod markdown;
 pub mod page;
+mod pdf;
 mod summary;
 mod templates;
 
 pub use page::Page;
+pub use pdf::{PdfError, fits_one_page, pdf};
 pub use summary::{Summary, summary};
 pub use templates::{FILES, Publisher, TemplateError};

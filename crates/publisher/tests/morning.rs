@@ -1,5 +1,7 @@
 //! An invented morning, built claim by claim.
 
+use std::sync::LazyLock;
+
 use chrono::NaiveDate;
 use critic::Admitted;
 use dawnbrief_publisher::{Page, Publisher};
@@ -52,8 +54,9 @@ pub fn story(publisher: &str, url: &str) -> Provenance {
     }
 }
 
-pub fn publisher() -> Publisher {
-    Publisher::new(&Default::default()).expect("the built-in templates")
+pub fn publisher() -> &'static Publisher {
+    static PUBLISHER: LazyLock<Publisher> = LazyLock::new(|| Publisher::new(&Default::default()).unwrap());
+    &PUBLISHER
 }
 
 impl Morning {
@@ -163,7 +166,8 @@ impl Morning {
     }
 
     pub fn admitted(&self) -> Admitted {
-        Admitted::new(self.run.clone(), self.evidence.clone(), &Rules::built_in()).expect("sound claims")
+        static RULES: LazyLock<Rules> = LazyLock::new(Rules::built_in);
+        Admitted::new(self.run.clone(), self.evidence.clone(), &RULES).expect("sound claims")
     }
 
     pub fn page(&self) -> Page {

@@ -11,7 +11,8 @@ use domain::{
     evidence::{Clearance, Evidence, EvidenceId, EvidenceKind, EvidenceSet},
     formula::{Figure, Formula},
     gap::GapId,
-    run::Run,
+    prices::Prices,
+    run::{CompanyReport, Run},
 };
 
 use super::Phrase;
@@ -116,6 +117,10 @@ impl<'a> Citations<'a> {
 
     pub fn clears(&self, clearance: Clearance) -> bool {
         clearance <= self.clearance
+    }
+
+    pub fn visible_prices(&self, company: &CompanyReport) -> Option<&'a Prices> {
+        self.evidence().get(company.prices.as_ref()?).filter(|prices| self.clears(prices.from.clearance))?.prices()
     }
 
     pub fn cited_by(&self, claim: &Claim) -> Vec<&'a Claim> {

@@ -7,7 +7,11 @@ use domain::{
 };
 use serde::Serialize;
 
-use super::{Citations, Line, Phrase, capitalised, in_words};
+use super::{
+    Citations, Line, Phrase, capitalised,
+    charts::{SplitBar, split_bars},
+    in_words,
+};
 
 /// A paragraph or bullet of page one.
 #[derive(Clone, Debug, Serialize)]
@@ -17,11 +21,13 @@ pub struct Entry {
     pub tickers: Vec<Ticker>,
     /// Their status, where the entry gives one.
     pub status: Option<Status>,
+    /// Their flagged moves, where the entry gives their status.
+    pub bars: Vec<SplitBar>,
 }
 
 impl From<Line> for Entry {
     fn from(line: Line) -> Self {
-        Self { line, tickers: Vec::new(), status: None }
+        Self { line, tickers: Vec::new(), status: None, bars: Vec::new() }
     }
 }
 
@@ -48,7 +54,9 @@ fn entry(item: &Item, citations: &mut Citations) -> Option<Entry> {
     }
     line.body.extend(sentences);
     let status = if let Subject::Companies { status, .. } = item.subject { Some(status) } else { None };
-    Some(Entry { line, tickers: item.companies().iter().map(|company| company.ticker.clone()).collect(), status })
+    let tickers: Vec<Ticker> = item.companies().iter().map(|company| company.ticker.clone()).collect();
+    let bars = if status.is_some() { split_bars(&tickers, citations) } else { Vec::new() };
+    Some(Entry { line, tickers, status, bars })
 }
 
 fn theme(name: &str, tickers: &[Ticker], day: usize) -> String {

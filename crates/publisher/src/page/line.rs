@@ -28,7 +28,7 @@ pub struct Phrase {
 }
 
 impl Line {
-    pub(super) fn text(text: impl AsRef<str>) -> Self {
+    pub(crate) fn text(text: impl AsRef<str>) -> Self {
         Self { body: vec![Phrase::label(text)], ..Self::default() }
     }
 
@@ -73,4 +73,28 @@ impl fmt::Display for Line {
         let phrases = self.phrases().map(|phrase| format!("{}{}", phrase.text, phrase.ending()));
         f.write_str(&phrases.chain(self.link.clone()).collect::<Vec<_>>().join(" "))
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sign {
+    Up,
+    Down,
+}
+
+impl Sign {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+        }
+    }
+}
+
+/// `text` in pieces, with the sign of each that is a change such as "-6.9%", for a format that colours them.
+pub(crate) fn signed_words(text: &str) -> impl Iterator<Item = (&str, Option<Sign>)> {
+    text.split_inclusive(' ').flat_map(|word| {
+        let sign = word.starts_with('+').then_some(Sign::Up).or(word.starts_with('-').then_some(Sign::Down));
+        let (change, rest) = word.split_at(sign.and(word.find('%')).map_or(0, |at| at + 1));
+        [(change, sign), (rest, None)].into_iter().filter(|(piece, _)| !piece.is_empty())
+    })
 }

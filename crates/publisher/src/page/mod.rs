@@ -1,10 +1,13 @@
 //! The brief as a reader sees it, in no format yet: the critic's sentences with their labels, markers and appendix.
 
 mod appendix;
+mod charts;
 mod citations;
 mod entries;
 mod line;
 mod receipt;
+mod specimen;
+mod trace;
 
 use critic::Admitted;
 use domain::{
@@ -17,10 +20,13 @@ use domain::{
 use serde::Serialize;
 
 pub use appendix::Appendix;
+pub use charts::{Company, Group};
 use citations::Citations;
 pub use entries::Entry;
 pub use line::{Line, Phrase};
+pub(crate) use line::{Sign, signed_words};
 pub use receipt::Receipt;
+use trace::Trace;
 
 const INVENTED_LINE: &str = "This morning is invented: its prices, filings, news and publishers are made up.";
 
@@ -38,9 +44,13 @@ pub struct Page {
     pub header: Vec<Line>,
     /// Page one.
     pub parts: Vec<Part>,
+    /// The companies by status, with their charts and checks.
+    pub groups: Vec<Group>,
     pub appendix: Appendix,
     /// One for each sentence shown.
     pub receipts: Vec<Receipt>,
+    /// Only in an internal copy: leads carry no clearance of their own and may name the firm's notes.
+    pub trace: Option<Trace>,
 }
 
 /// A heading and what is under it.
@@ -76,8 +86,10 @@ impl Page {
             title: title(run),
             header: header(run, opening, citations.withheld()),
             parts,
+            groups: charts::groups(&mut citations),
             appendix: Appendix::new(&citations),
             receipts: citations.shown().map(|claim| Receipt::new(claim, &citations)).collect(),
+            trace: citations.clears(Clearance::Internal).then(|| Trace::new(run)),
         }
     }
 

@@ -35,7 +35,7 @@ pub struct Receipt {
     pub rules: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Working {
     pub arithmetic: String,
     pub result: String,
@@ -49,14 +49,14 @@ pub struct Excerpt {
     pub passages: Vec<Highlight>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Highlight {
     pub before: String,
     pub passage: String,
     pub after: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Source {
     pub publisher: String,
     pub title: String,
@@ -68,7 +68,7 @@ pub struct Source {
     pub link: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Unknown {
     /// "g2, high, day 2."
     pub opening: String,

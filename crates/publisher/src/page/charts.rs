@@ -1,0 +1,190 @@
+//! The pictures: each company's recent closes and checks, and each flagged move's parts.
+
+use domain::{
+    Ticker,
+    brief::{Section, Status},
+    moves::{Move, Window},
+    number::{Unit, fixed},
+    prices::Bar,
+    run::CompanyReport,
+    source::{self, Need, Outcome},
+    time,
+};
+use rust_decimal::Decimal;
+use serde::Serialize;
+
+use super::{Citations, capitalised};
+
+/// About three months of trading days.
+const CHART_DAYS: usize = 60;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Company {
+    pub ticker: String,
+    pub name: String,
+    /// Its verified price change, without the ticker. Empty if the page gives none.
+    pub change: String,
+    pub chart: Option<Chart>,
+    /// The kinds of source whose every check completed, such as "prices, filings, news", and those with one that did not.
+    pub checked: String,
+    pub unchecked: String,
+    pub checks: Vec<Check>,
+}
+
+/// The companies that share a status.
+#[derive(Clone, Debug, Serialize)]
+pub struct Group {
+    pub status: Status,
+    pub label: String,
+    pub companies: Vec<Company>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Chart {
+    /// Closes from left to right, within a square of side 100 whose origin is at the top left.
+    pub points: Vec<(f64, f64)>,
+    /// "60 closes to 9 Mar: low 95.00, high 103.00, last 93.10".
+    pub caption: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Check {
+    pub need: String,
+    pub source: String,
+    pub complete: bool,
+    pub outcome: String,
+}
+
+/// A flagged move, split into parts that stack outwards from zero.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct SplitBar {
+    /// "NVDA -6.9% Tue".
+    pub label: String,
+    pub segments: Vec<Segment>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Segment {
+    /// "market", "factor", "sector" or "own".
+    pub part: &'static str,
+    /// Signed percentage points.
+    pub points: String,
+    /// In percent of the bar's width, with zero at 50.
+    pub start: f64,
+    pub width: f64,
+}
+
+/// Most pressing first, and within a status in the order of the page.
+pub(super) fn groups(citations: &mut Citations) -> Vec<Group> {
+    let run = citations.run();
+    let mut groups: Vec<Group> = Vec::new();
+    for priced in run.section(Section::Companies).flat_map(|item| item.companies()) {
+        let Some(report) = run.companies.iter().find(|report| report.ticker == priced.ticker) else { continue };
+        let price = priced.price.as_ref().and_then(|claim| citations.phrase(claim)).unwrap_or_default().text;
+        let change = price.trim_start_matches(report.ticker.as_str()).trim().to_owned();
+        let (status, company) = (report.status, Company { change, ..company(report, citations) });
+        match groups.iter_mut().find(|group| group.status == status) {
+            Some(group) => group.companies.push(company),
+            None => groups.push(Group { status, label: capitalised(status.label()), companies: vec![company] }),
+        }
+    }
+    groups.sort_by_key(|group| group.status);
+    groups
+}
+
+fn company(report: &CompanyReport, citations: &Citations) -> Company {
+    let needs = |complete: bool| {
+        let found = Need::ALL.into_iter().filter(|need| {
+            let mut checks =
+                report.checks.iter().filter(|check| check.need == *need && !check.supplementary).peekable();
+            checks.peek().is_some() && checks.all(|check| check.outcome.is_complete()) == complete
+        });
+        found.map(Need::label).collect::<Vec<_>>().join(", ")
+    };
+    let today = time::date_of(citations.run().as_of);
+    let prices = citations.visible_prices(report);
+    Company {
+        ticker: report.ticker.to_string(),
+        name: report.name.clone(),
+        change: String::new(),
+        chart: prices.and_then(|prices| chart(&prices.rescaled_until(today, CHART_DAYS))),
+        checked: needs(true),
+        unchecked: needs(false),
+        checks: report.checks.iter().map(check).collect(),
+    }
+}
+
+fn check(check: &source::Check) -> Check {
+    let outcome = match check.outcome {
+        Outcome::Found => "read",
+        Outcome::None => "nothing new",
+        Outcome::Incomplete => "incomplete",
+        Outcome::Failed => "failed",
+    };
+    Check {
+        need: capitalised(check.need.label()),
+        source: check.source.clone(),
+        complete: check.outcome.is_complete(),
+        outcome: outcome.to_owned(),
+    }
+}
+
+fn chart(bars: &[Bar]) -> Option<Chart> {
+    let [_, .., last] = bars else { return None };
+    let closes = || bars.iter().map(|bar| bar.close);
+    let (low, high) = (closes().min()?, closes().max()?);
+    let depth = |close: Decimal| (high - close).checked_div(high - low).map_or(0.5, |share| share.as_f64());
+    let points = closes().zip(0..).map(|(close, day)| (f64::from(day) / (bars.len() - 1) as f64, depth(close)));
+    let [low, high, close] = [low, high, last.close].map(|price| fixed(price, 2));
+    Some(Chart {
+        points: points.map(|(x, y)| (percent(x), percent(y))).collect(),
+        caption: format!(
+            "{} closes to {}: low {low}, high {high}, last {close}",
+            bars.len(),
+            last.date.format("%-d %b")
+        ),
+    })
+}
+
+/// The bars of these companies' flagged moves. All bars of a page share one scale.
+pub(super) fn split_bars(tickers: &[Ticker], citations: &Citations) -> Vec<SplitBar> {
+    let run = citations.run();
+    let reach = run.moves.iter().flat_map(stacked).map(|(_, points, end)| end.abs().max(points.as_f64().abs()));
+    let span = 2.0 * reach.fold(f64::EPSILON, f64::max);
+    let reports = tickers.iter().filter_map(|ticker| run.companies.iter().find(|report| report.ticker == *ticker));
+    let visible = reports.filter(|report| citations.visible_prices(report).is_some());
+    let moves = visible.flat_map(|report| run.moves.iter().filter(|moved| moved.ticker == report.ticker));
+    let bars = moves.filter(|moved| moved.split.is_some()).map(|moved| {
+        let when = match moved.window {
+            Window::Session => time::date_of(moved.interval.end()).format("%a").to_string(),
+            Window::Overnight => "since the close".to_owned(),
+        };
+        let segments = stacked(moved).into_iter().map(|(part, points, end)| Segment {
+            part,
+            points: Unit::Points.print(points).trim_end_matches(" points").to_owned(),
+            start: percent(0.5 + end.min(end - points.as_f64()) / span),
+            width: percent(points.as_f64().abs() / span),
+        });
+        let label = format!("{} {} {when}", moved.ticker, Unit::Change.print(moved.percent));
+        SplitBar { label, segments: segments.collect() }
+    });
+    bars.collect()
+}
+
+/// Each part with its points and where it ends, when gains stack to the right of zero and losses to the left.
+fn stacked(moved: &Move) -> Vec<(&'static str, Decimal, f64)> {
+    let Some(split) = moved.split else { return Vec::new() };
+    let parts = [("market", split.market), ("factor", split.factor), ("sector", split.sector), ("own", split.own)];
+    let mut ends = [0.0; 2];
+    let parts = parts.into_iter().filter(|(_, points)| !points.is_zero()).map(|(part, points)| {
+        let end = &mut ends[usize::from(points.is_sign_positive())];
+        *end += points.as_f64();
+        (part, points, *end)
+    });
+    parts.collect()
+}
+
+/// To one decimal place, which is finer than a pixel.
+fn percent(share: f64) -> f64 {
+    (share * 1000.0).round() / 10.0
+}
