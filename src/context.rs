@@ -3,9 +3,12 @@
 use std::{fmt::Display, io::Write, path::PathBuf};
 
 use clap::Args;
+use domain::run::Run;
+use orchestrator::{Brief, Desk};
+use publisher::page::INVENTED_LINE;
 use serde::Serialize;
 
-use crate::exit::Error;
+use crate::exit::{Error, Exit, Outcome};
 
 #[derive(Args)]
 pub struct Context {
@@ -24,6 +27,30 @@ impl Context {
             .clone()
             .or_else(home)
             .ok_or_else(|| Error::bad_input("there is no home folder; name a desk with --desk DIR"))
+    }
+
+    pub fn desk(&self) -> Result<Desk, Error> {
+        Ok(Desk::open(&self.desk_path()?)?)
+    }
+
+    /// Prints a brief, and returns the status that it calls for.
+    pub fn brief(&self, brief: &Brief) -> Outcome {
+        self.result(&brief.summary(), || brief.markdown.trim_end())?;
+        self.hint(format!("\nWith its receipts: {}", brief.files["html"].display()));
+        Ok(if brief.admitted.run().is_partial() { Exit::Partial } else { Exit::Done })
+    }
+
+    /// Prints rows of a run's ledger, under a warning if they are made up.
+    pub fn ledger(&self, run: &Run, rows: &impl Serialize, table: impl FnOnce() -> String) -> Result<(), Error> {
+        let label = if run.invented { format!("{INVENTED_LINE}\n\n") } else { String::new() };
+        self.result(rows, || label + &table())
+    }
+
+    /// A line for a person, kept out of the result.
+    pub fn hint(&self, line: impl Display) {
+        if !self.json {
+            let _ = writeln!(std::io::stderr(), "{line}");
+        }
     }
 
     /// Prints one line of the result. A reader that has gone away, as `head` does, is no fault.

@@ -40,6 +40,12 @@ impl Error {
     }
 }
 
+impl From<orchestrator::Error> for Error {
+    fn from(error: orchestrator::Error) -> Self {
+        if error.is_bad_input() { Self::bad_input(error) } else { Self::fault(error) }
+    }
+}
+
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
         Self::from(exit as u8)

@@ -1,8 +1,11 @@
 //! The `dawnbrief` program: one file a command, and no logic.
 
+mod arguments;
 mod commands;
 mod context;
 mod exit;
+mod progress;
+mod table;
 
 use std::process::ExitCode;
 

@@ -1,4 +1,11 @@
+mod claims;
 mod completions;
+mod demo;
+mod gaps;
+mod init;
+mod leads;
+mod run;
+mod show;
 
 use clap::Subcommand;
 
@@ -6,12 +13,26 @@ use crate::{context::Context, exit::Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
+    Demo(demo::Args),
+    Init(init::Args),
+    Run(run::Args),
+    Show(show::Args),
+    Leads(leads::Args),
+    Claims(claims::Args),
+    Gaps(gaps::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     pub async fn run(self, context: &Context) -> Outcome {
         match self {
+            Self::Demo(args) => demo::run(args, context).await,
+            Self::Init(args) => init::run(args, context),
+            Self::Run(args) => run::run(args, context).await,
+            Self::Show(args) => show::run(args, context),
+            Self::Leads(args) => leads::run(args, context),
+            Self::Claims(args) => claims::run(args, context),
+            Self::Gaps(args) => gaps::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
     }

@@ -141,7 +141,7 @@ impl Item {
     }
 
     /// Every claim that the item shows, in order.
-    pub fn claims(&self) -> impl Iterator<Item = &ClaimId> {
+    pub fn claims(&self) -> impl Iterator<Item = &ClaimId> + Clone {
         let prices = self.companies().iter().filter_map(|company| company.price.as_ref());
         prices.chain(self.sentences.iter().map(|sentence| &sentence.claim))
     }

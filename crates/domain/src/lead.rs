@@ -95,6 +95,12 @@ pub struct SpecialistResult {
     pub summary: String,
 }
 
+impl Signal {
+    pub fn is_move(&self) -> bool {
+        matches!(self, Self::Move { .. } | Self::SectorMove(_))
+    }
+}
+
 impl Lead {
     /// A lead for the ledger to number.
     pub fn new(signal: Signal, tickers: &[Ticker], title: impl Into<String>, source: impl Into<String>) -> Self {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::NaiveDate;
 use rust_decimal::{Decimal, prelude::FromPrimitive};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::{
     Time, calendar,
     evidence::{EvidenceId, EvidenceSet},
     number::{Unit, fixed},
-    prices::{Change, Prices},
+    prices::{ActionKind, Change, Prices},
     statistics::{self, Returns},
     time,
 };
@@ -19,8 +19,9 @@ use crate::{
 const VOLATILITY_DAYS: usize = 60;
 const BETA_DAYS: usize = 120;
 const VOLUME_DAYS: usize = 20;
+const YEAR_DAYS: usize = 252;
 /// Fewer days than these say too little.
-pub const FEWEST_RETURNS: usize = 40;
+const FEWEST_RETURNS: usize = 40;
 const FEWEST_NIGHTS: usize = 15;
 const FEWEST_VOLUMES: usize = 3;
 
@@ -48,12 +49,10 @@ pub enum Statistic {
     Change,
     /// The change over the standard deviation of the same interval on earlier days.
     Sigma,
-    /// Shares traded in the interval.
-    Volume,
     /// Volume over its median for the same interval on earlier days.
     RelativeVolume,
-    /// The dividend that went ex in the interval.
-    Dividend,
+    /// The session's close, if it is the highest or lowest close of the past year.
+    YearExtreme,
     /// Points of the change that `drivers[index]` explains beyond those before it; past the last, the own part.
     Part { drivers: Vec<EvidenceId>, index: usize },
 }
@@ -91,6 +90,14 @@ impl Interval {
                 Some(prices.change(base, last.price, time::date_of(last.time)))
             }
         }
+    }
+
+    pub fn has_split(self, prices: &Prices) -> bool {
+        let mut within = prices
+            .actions
+            .iter()
+            .filter(|action| self.base() < action.date && action.date <= time::date_of(self.end()));
+        within.any(|action| matches!(action.kind, ActionKind::Split(_)))
     }
 
     fn percent(self, prices: &Prices) -> Option<f64> {
@@ -138,14 +145,7 @@ impl Measure {
             Statistic::Change => change(prices, interval),
             Statistic::Sigma => sigma(prices, interval),
             Statistic::RelativeVolume => relative_volume(prices, interval),
-            Statistic::Volume => {
-                let workings = format!("{} shares traded by {}", prices.symbol, time::short(interval.end()));
-                Some(Worked { value: interval.volume(prices)?.into(), workings })
-            }
-            Statistic::Dividend => {
-                let value = Some(interval.change(prices)?.dividend).filter(|amount| !amount.is_zero())?;
-                Some(Worked { value, workings: format!("{} dividend on record", prices.symbol) })
-            }
+            Statistic::YearExtreme => year_extreme(prices, interval),
             Statistic::Part { drivers, index } => {
                 let drivers: Option<Vec<&Prices>> = drivers.iter().map(|id| evidence.prices(id)).collect();
                 part(prices, &drivers?, *index, interval)
@@ -170,21 +170,36 @@ fn change(prices: &Prices, interval: Interval) -> Option<Worked> {
 }
 
 fn sigma(prices: &Prices, interval: Interval) -> Option<Worked> {
-    let history: Vec<f64> =
-        interval.earlier(prices).take(VOLATILITY_DAYS).filter_map(|day| day.percent(prices)).collect();
-    let (fewest, kind) = match interval {
-        Interval::Session { .. } => (FEWEST_RETURNS, "daily"),
-        Interval::SinceClose { .. } => (FEWEST_NIGHTS, "close-to-this-hour"),
+    let deviation = |interval: Interval, fewest: usize| {
+        let history: Vec<f64> =
+            interval.earlier(prices).take(VOLATILITY_DAYS).filter_map(|day| day.percent(prices)).collect();
+        Some((Decimal::from_f64(statistics::deviation(&history))?, history.len())).filter(|_| history.len() >= fewest)
     };
-    let deviation = Decimal::from_f64(statistics::deviation(&history)).filter(|_| history.len() >= fewest)?;
+    let daily = || deviation(Interval::Session { from: interval.base(), to: interval.base() }, FEWEST_RETURNS);
+    let describe = |kind: &str, days: usize| format!("standard deviation of {days} earlier {kind} moves");
+    let (deviation, basis) = match interval {
+        Interval::Session { .. } => daily().map(|(deviation, days)| (deviation, describe("daily", days)))?,
+        Interval::SinceClose { to, .. } => match deviation(interval, FEWEST_NIGHTS) {
+            Some((deviation, days)) => (deviation, describe("close-to-this-hour", days)),
+            // A night carries about a quarter of a day's variance, so a full day's yardstick would hide its moves.
+            None if to < calendar::open(time::date_of(to)) || time::date_of(to) == interval.base() => daily()
+                .map(|(deviation, days)| (deviation / Decimal::TWO, format!("half the {}", describe("daily", days))))?,
+            None => daily().map(|(deviation, days)| (deviation, describe("daily", days)))?,
+        },
+    };
     let percent = interval.change(prices)?.percent()?;
-    let workings = format!(
-        "{} / {}% (standard deviation of {} earlier {kind} moves)",
-        Unit::Change.print(percent),
-        fixed(deviation, 2),
-        history.len()
-    );
+    let workings = format!("{} / {}% ({basis})", Unit::Change.print(percent), fixed(deviation, 2));
     Some(Worked { value: percent.checked_div(deviation)?, workings })
+}
+
+fn year_extreme(prices: &Prices, interval: Interval) -> Option<Worked> {
+    let Interval::Session { to, .. } = interval else { return None };
+    let bars = prices.rescaled_until(to, YEAR_DAYS);
+    let (last, earlier) = bars.split_last().filter(|(last, _)| last.date == to && bars.len() == YEAR_DAYS)?;
+    let is_extreme =
+        earlier.iter().all(|bar| bar.close < last.close) || earlier.iter().all(|bar| bar.close > last.close);
+    let workings = format!("{} close against its {} earlier closes", prices.symbol, earlier.len());
+    is_extreme.then_some(Worked { value: last.close, workings })
 }
 
 fn relative_volume(prices: &Prices, interval: Interval) -> Option<Worked> {
@@ -227,6 +242,3 @@ fn part(stock: &Prices, drivers: &[&Prices], index: usize, interval: Interval) -
     };
     Some(Worked { value, workings: format!("{} {what} (betas from {} earlier days)", stock.symbol, days.len()) })
 }
-
-/// How far apart two prices may be in time and still count as the same moment.
-pub const SAME_MOMENT: TimeDelta = TimeDelta::minutes(30);

@@ -13,7 +13,7 @@ use crate::{
     gap::{Gap, GapId},
     lead::{Lead, LeadId},
     moves::Move,
-    source::Check,
+    source::{Check, Need},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -158,6 +158,21 @@ pub struct ModelUsage {
     pub usd: Decimal,
 }
 
+impl CompanyReport {
+    /// Whether this kind of source is configured, and yet no check of it completed.
+    pub fn lacks(&self, need: Need) -> bool {
+        let mut checks = self.checks.iter().filter(|check| check.need == need && !check.supplementary).peekable();
+        checks.peek().is_some() && !checks.any(|check| check.outcome.is_complete())
+    }
+
+    /// Whether it has earned the right to be called quiet.
+    pub fn is_checked(&self) -> bool {
+        let mut required =
+            self.checks.iter().filter(|check| check.need.is_required() && !check.supplementary).peekable();
+        required.peek().is_some() && required.all(|check| !self.lacks(check.need))
+    }
+}
+
 impl Usage {
     pub fn total(&self) -> ModelUsage {
         self.models.values().fold(ModelUsage::default(), |sum, role| sum.plus(*role))
@@ -204,7 +219,7 @@ impl Run {
         !self.stops.is_empty()
     }
 
-    pub fn section(&self, section: Section) -> impl Iterator<Item = &Item> {
+    pub fn section(&self, section: Section) -> impl Iterator<Item = &Item> + Clone {
         self.items.iter().filter(move |item| item.section == section)
     }
 

@@ -1,12 +1,13 @@
 //! What one daily brief hands to the next. It shows what was said, never what is true.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Time,
+    evidence::Hash,
     gap::{Gap, GapId},
     moves::Move,
     run::Failure,
@@ -34,13 +35,14 @@ pub struct Day {
     /// The keys of its source conflicts.
     pub conflicts: Vec<String>,
     pub failures: Vec<Failure>,
-    /// Fingerprints of the stories and filings that were new that day.
-    pub seen: BTreeSet<String>,
+    /// Fingerprints of the stories and filings that were new that day, with when each was published.
+    pub seen: BTreeMap<Hash, Time>,
 }
 
 impl Carried {
-    pub fn has_seen(&self, fingerprint: &str) -> bool {
-        self.days.iter().any(|day| day.seen.contains(fingerprint))
+    /// The stories and filings that earlier briefs read.
+    pub fn seen(&self) -> BTreeMap<Hash, Time> {
+        self.days.iter().flat_map(|day| day.seen.clone()).collect()
     }
 
     /// How many briefs in a row, today's included, have carried this theme.

@@ -5,7 +5,10 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 
 use super::{RulesError, RulesFile, parse};
-use crate::gap::Severity;
+use crate::{
+    gap::Severity,
+    run::{Run, RunKind},
+};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -153,6 +156,18 @@ pub struct Rubric {
 pub struct AddedCriterion {
     pub name: String,
     pub passes_when: String,
+}
+
+impl PageLimits {
+    /// One page has room for about this many companies.
+    const COMPANIES: usize = 25;
+    const WORDS_PER_COMPANY: usize = 6;
+
+    /// The limit for one run. No status is ever dropped, so a larger universe gets a few words for each further company.
+    pub fn most_words(&self, run: &Run) -> usize {
+        let words = if run.kind == RunKind::Event { self.event_words } else { self.words };
+        words + run.companies.len().saturating_sub(Self::COMPANIES) * Self::WORDS_PER_COMPANY
+    }
 }
 
 impl Standard {

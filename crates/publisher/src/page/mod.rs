@@ -28,7 +28,7 @@ pub(crate) use line::{Sign, signed_words};
 pub use receipt::Receipt;
 use trace::Trace;
 
-const INVENTED_LINE: &str = "This morning is invented: its prices, filings, news and publishers are made up.";
+pub const INVENTED_LINE: &str = "This morning is invented: its prices, filings, news and publishers are made up.";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Page {

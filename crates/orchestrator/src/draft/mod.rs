@@ -1,0 +1,137 @@
+//! The draft: page one, chosen from the ledgers by code. It can be made at any moment, with no model and no network.
+
+mod companies;
+mod fit;
+pub mod market;
+mod summary;
+mod unknowns;
+pub mod words;
+
+use std::collections::HashSet;
+
+use domain::{
+    brief::{Item, Role, Section, Sentence, Subject},
+    claim::{Claim, ClaimId},
+    lead::Signal,
+    number::counted,
+    rules::Rules,
+    state::Carried,
+};
+
+pub use self::{
+    fit::shorten,
+    unknowns::{move_gap, move_key, move_name},
+};
+use crate::{
+    morning::Look,
+    scan::Market,
+    workbook::{Place, Point, Workbook},
+};
+
+impl Look<'_> {
+    pub fn draft(&mut self) {
+        let (rules, carried) = (&self.context.handbook.rules, &self.context.setup.carried);
+        let mut draft =
+            Draft { book: &mut self.book, market: &self.scan.market, rules, carried, shown: HashSet::new() };
+        draft.raise_unexplained();
+        draft.assign_statuses();
+        // In reading order, so that a quote stands where the reader meets it first.
+        let sections = [
+            draft.header(),
+            draft.summary(),
+            draft.companies(),
+            draft.themes(),
+            draft.unexplained(),
+            draft.gaps(),
+            draft.questions(),
+        ];
+        let run = &mut self.book.run;
+        run.items = sections.concat();
+        run.items.sort_by_key(|item| item.section);
+        run.quality = self.scan.quality.clone();
+        run.quality.push(counted(run.gaps.iter().filter(|gap| gap.is_open()).count(), "open gap"));
+        run.quality.push("mechanical checks only".into());
+        self.context.lay_out(&mut self.book);
+    }
+}
+
+struct Draft<'a> {
+    book: &'a mut Workbook,
+    market: &'a Market,
+    rules: &'a Rules,
+    carried: &'a Carried,
+    /// The passages and sentences already on the page.
+    shown: HashSet<String>,
+}
+
+impl Draft<'_> {
+    /// The points for one place, most material first.
+    fn points(&self, place: &Place) -> Vec<Point> {
+        let mut points: Vec<Point> = self.book.points.iter().filter(|point| point.place == *place).cloned().collect();
+        points.sort_by_key(|point| std::cmp::Reverse((point.materiality, self.priority(point))));
+        points
+    }
+
+    fn priority(&self, point: &Point) -> i32 {
+        point.lead.map_or(0, |lead| self.book.lead(lead).priority())
+    }
+
+    /// A new claim as a sentence, if it passes the gate.
+    fn write(&mut self, claim: impl Into<Option<Claim>>, role: Role) -> Option<Sentence> {
+        Some(Sentence { claim: self.book.add_claim(claim.into()?)?, role })
+    }
+
+    /// A claim as a sentence, unless the page has already said it.
+    fn once(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
+        let said = self.book.claim(claim)?;
+        let words = match said.receipt.passages()[..] {
+            [passage] if said.text.contains('“') => self.book.evidence.text(passage)?,
+            _ => &said.text,
+        };
+        self.shown.insert(words.to_owned()).then(|| Sentence { claim: claim.clone(), role })
+    }
+
+    /// A claim as a sentence; a quote that the page already holds is pointed to rather than repeated.
+    fn once_or_point(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
+        self.once(claim, role).or_else(|| {
+            let claim = words::pointer(self.book, claim).unwrap_or_else(|| claim.clone());
+            Some(Sentence { claim: self.book.claim(&claim)?.id.clone(), role })
+        })
+    }
+
+    fn header(&mut self) -> Vec<Item> {
+        let benchmarks = self.market.benchmarks(self.rules, &self.book.evidence);
+        let mut sentences: Vec<Sentence> =
+            benchmarks.into_iter().filter_map(|claim| self.write(claim, Role::Fact)).collect();
+        sentences.extend(self.points(&Place::Header).iter().filter_map(|point| self.once(&point.claim, point.role)));
+        plain(Section::Header, sentences)
+    }
+
+    fn themes(&mut self) -> Vec<Item> {
+        let mut leads: Vec<_> =
+            self.book.run.leads.iter().filter(|lead| matches!(lead.signal, Signal::Theme(_))).cloned().collect();
+        leads.sort_by_key(|lead| std::cmp::Reverse((lead.priority(), lead.tickers.len())));
+        let mut items = Vec::new();
+        for lead in leads {
+            let Signal::Theme(name) = lead.signal else { continue };
+            let points = self.points(&Place::Theme(name.clone()));
+            let (why, facts): (Vec<Point>, Vec<Point>) =
+                points.into_iter().partition(|point| point.role == Role::WhyItMatters);
+            let (Some(best), Some(why)) = (facts.first(), why.first()) else { continue };
+            if items.len() < self.rules.standard.page.themes {
+                let fresh = facts.iter().find_map(|point| self.once(&point.claim, point.role));
+                let fact = fresh.or_else(|| self.once_or_point(&best.claim, best.role));
+                let sentences =
+                    fact.into_iter().chain([Sentence { claim: why.claim.clone(), role: why.role }]).collect();
+                let subject = Subject::Theme { day: self.carried.theme_day(&name), name, tickers: lead.tickers };
+                items.push(Item { section: Section::Themes, subject, sentences });
+            }
+        }
+        items
+    }
+}
+
+/// An item with no opening, or nothing if it would be empty.
+fn plain(section: Section, sentences: Vec<Sentence>) -> Vec<Item> {
+    if sentences.is_empty() { Vec::new() } else { vec![Item { section, subject: Subject::Plain, sentences }] }
+}

@@ -1,0 +1,163 @@
+//! The sector summary, in at most four sentences: the event first, why it matters, who moved, and what is unexplained.
+
+use domain::{
+    Ticker,
+    brief::{Item, Role, Section, Sentence, Status},
+    claim::{Claim, ClaimId},
+    lead::Materiality,
+    measure::Statistic,
+    moves::{Cause, Move, Window},
+    source::Need,
+};
+use rust_decimal::Decimal;
+
+use super::{
+    Draft, plain,
+    unknowns::move_key,
+    words::{and, some_of},
+};
+use crate::workbook::Place;
+
+const MOST_SENTENCES: usize = 4;
+const MOST_MOVERS: usize = 4;
+
+/// Something that happened, and to whom. With no ticker it is the sector's.
+struct Event {
+    ticker: Option<Ticker>,
+    claim: ClaimId,
+}
+
+impl Draft<'_> {
+    pub(super) fn summary(&mut self) -> Vec<Item> {
+        let closing: Vec<Sentence> = [self.movers(), self.what_is_unknown()].into_iter().flatten().collect();
+        let mut sentences = Vec::new();
+        for event in self.events() {
+            let is_first = sentences.is_empty();
+            if sentences.len() + closing.len() < MOST_SENTENCES
+                && let Some(sentence) = self.once(&event.claim, Role::Fact)
+            {
+                sentences.push(sentence);
+                sentences.extend(is_first.then(|| self.why_it_matters(&event)).flatten());
+            }
+        }
+        sentences.extend(closing);
+        if sentences.len() < MOST_SENTENCES - 1 {
+            sentences.extend(self.the_rest());
+        }
+        plain(Section::Summary, sentences)
+    }
+
+    /// The best claim of each material company and of the sector, the weightiest first.
+    fn events(&self) -> Vec<Event> {
+        let best = |(ticker, _): (Ticker, Status)| {
+            let points = self.points(&Place::Company(ticker.clone()));
+            let moves = self.moves(&ticker);
+            let named = moves.iter().find(|moved| moved.cause == Cause::Named).and_then(|moved| moved.claims.first());
+            let material = points
+                .iter()
+                .find(|point| point.materiality == Materiality::Material && point.role != Role::WhyItMatters);
+            let claim = named.or(material.map(|point| &point.claim))?.clone();
+            Some((named.is_some(), Event { ticker: Some(ticker), claim }))
+        };
+        let material = self.ranked().into_iter().filter(|(_, status)| *status == Status::Material);
+        let (named, rest): (Vec<_>, Vec<_>) = material.filter_map(best).partition(|(is_named, _)| *is_named);
+        let sector = self.points(&Place::Sector).into_iter().map(|point| Event { ticker: None, claim: point.claim });
+        let events = |ranked: Vec<(bool, Event)>| ranked.into_iter().map(|(_, event)| event);
+        events(named).chain(sector).chain(events(rest)).collect()
+    }
+
+    /// A specialist's own sentence, or else the read-across that the rules' links give.
+    fn why_it_matters(&mut self, event: &Event) -> Option<Sentence> {
+        let cites = vec![event.claim.clone()];
+        let Some(ticker) = &event.ticker else {
+            let text = "A cause that is common to the group could outweigh company news today.";
+            let has_material = self.book.run.companies.iter().any(|report| report.status == Status::Material);
+            return has_material
+                .then(|| self.write(Claim::inference(&[], text, cites, Vec::new()), Role::WhyItMatters))?;
+        };
+        let points = self.points(&Place::Company(ticker.clone()));
+        let mut given = points.iter().filter(|point| point.role == Role::WhyItMatters);
+        if let Some(sentence) = given.find_map(|point| self.once(&point.claim, point.role)) {
+            return Some(sentence);
+        }
+        let universe = &self.rules.universe;
+        let outward = universe.links.iter().find(|link| link.from == ticker.as_str() && !link.to.is_empty());
+        let is_covered = |name: &str| universe.tickers().any(|covered| covered.as_str() == name);
+        let inward = universe.links.iter().find(|link| link.to.contains(ticker) && is_covered(&link.from));
+        let (text, rules) = match outward
+            .map(|link| (link, &link.to[..]))
+            .or(inward.map(|link| (link, std::slice::from_ref(ticker))))
+        {
+            Some((link, to)) => {
+                let says = |to: &dyn std::fmt::Display| format!("{} is a {} of {to}", link.from, link.relation.label());
+                (format!("{}, so this could read across.", says(&and(to))), to.iter().map(|to| says(to)).collect())
+            }
+            None => (format!("Estimates for {ticker} could need revisiting."), Vec::new()),
+        };
+        self.write(Claim::inference(std::slice::from_ref(ticker), text, cites, rules), Role::WhyItMatters)
+    }
+
+    /// The largest flagged moves of the latest window that has any; on a calm day, the best and the worst.
+    fn movers(&mut self) -> Option<Sentence> {
+        let moves = &self.book.run.moves;
+        let window = moves.iter().map(|moved| moved.window).max().unwrap_or(Window::Session);
+        let flagged = moves.iter().filter(|moved| moved.window == window);
+        let mut movers: Vec<(Ticker, Decimal)> = flagged.map(|moved| (moved.ticker.clone(), moved.percent)).collect();
+        movers.sort_by_key(|(_, percent)| std::cmp::Reverse(percent.abs()));
+        movers.truncate(MOST_MOVERS);
+        if movers.is_empty() {
+            let change = |ticker: &Ticker| {
+                Some((ticker.clone(), self.market.value(ticker, window, Statistic::Change, self.book)?))
+            };
+            let all = self.book.run.companies.iter().filter_map(|report| change(&report.ticker));
+            let largest = all.max_by_key(|(_, percent)| percent.abs())?;
+            return self.write(self.market.calm(&largest.0, &self.book.evidence), Role::Fact);
+        }
+        let leads_down = movers[0].1.is_sign_negative();
+        movers.sort_by_key(|(_, percent)| percent.is_sign_negative() != leads_down);
+        self.write(self.market.movers(window, &movers, &self.book.evidence), Role::Fact)
+    }
+
+    fn what_is_unknown(&mut self) -> Option<Sentence> {
+        let run = &self.book.run;
+        let unexplained: Vec<&Move> = run.moves.iter().filter(|moved| moved.cause == Cause::None).collect();
+        let mut tickers: Vec<Ticker> = unexplained.iter().map(|moved| moved.ticker.clone()).collect();
+        tickers.sort();
+        tickers.dedup();
+        let claim = if tickers.is_empty() {
+            let lacking = |need: &Need| need.is_required() && run.companies.iter().all(|report| report.lacks(*need));
+            let needs: Vec<Need> = Need::ALL.into_iter().filter(lacking).collect();
+            let labels: Vec<&str> = needs.iter().map(|need| need.label()).collect();
+            let text = format!("No company can be called quiet: {} could not be checked.", and(&labels));
+            Claim::uncertainty(&[], text, self.check_gaps(&needs, None), Vec::new())
+        } else {
+            let gaps = unexplained.iter().filter_map(|moved| run.gaps.iter().find(|gap| gap.key == move_key(moved)));
+            let whose = if tickers.len() > MOST_MOVERS { "several of the moves".into() } else { and(&tickers) };
+            let text = format!("There is no identified cause for {whose}.");
+            Claim::uncertainty(&tickers, text, gaps.map(|gap| gap.id).take(MOST_MOVERS).collect(), Vec::new())
+        };
+        let domain::claim::Receipt::Uncertainty { gaps, .. } = &claim.receipt else { return None };
+        if gaps.is_empty() { None } else { self.write(claim, Role::Fact) }
+    }
+
+    /// What the statuses add up to, when the summary has room.
+    fn the_rest(&mut self) -> Option<Sentence> {
+        let companies = &self.book.run.companies;
+        let having = |status| {
+            companies.iter().filter(|report| report.status == status).map(|report| report.ticker.clone()).collect()
+        };
+        let (material, minor, unresolved): (Vec<Ticker>, Vec<Ticker>, Vec<Ticker>) =
+            (having(Status::Material), having(Status::Minor), having(Status::Unresolved));
+        let text = match (material.is_empty(), minor.is_empty(), unresolved.is_empty()) {
+            _ if !companies.iter().all(|report| report.is_checked()) => return None,
+            (true, true, true) => "Every check completed, and none found a material update.".to_owned(),
+            (true, false, true) if minor.len() <= MOST_MOVERS => {
+                format!("Nothing material was found; {} had a minor update.", some_of(&minor))
+            }
+            (true, _, _) => "The checks found no material company news.".to_owned(),
+            (false, _, _) => return None,
+        };
+        let records = companies.iter().filter_map(|report| report.prices.clone()).collect();
+        self.write(Claim::calculation(&[], text, Vec::new(), records, &self.book.evidence), Role::Fact)
+    }
+}

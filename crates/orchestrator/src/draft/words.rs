@@ -1,0 +1,62 @@
+//! The few turns of phrase that code uses in more than one place.
+
+use domain::{
+    Ticker,
+    claim::{Claim, ClaimId, Receipt},
+    evidence::{EvidenceKind, Provenance},
+    time,
+};
+use rust_decimal::Decimal;
+
+use crate::workbook::Workbook;
+
+const MOST_LISTED: usize = 6;
+
+/// "A, B and C".
+pub fn and(parts: &[impl ToString]) -> String {
+    let parts: Vec<String> = parts.iter().map(ToString::to_string).collect();
+    match &parts[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// "A, B and C", or with many, "A, B, C and 9 more".
+pub fn some_of(tickers: &[Ticker]) -> String {
+    match tickers.len() {
+        ..=MOST_LISTED => and(tickers),
+        count => format!("{} and {} more", Ticker::list(&tickers[..MOST_LISTED / 2]), count - MOST_LISTED / 2),
+    }
+}
+
+pub fn fell_or_rose(percent: Decimal) -> &'static str {
+    if percent.is_sign_negative() { "fell" } else { "rose" }
+}
+
+pub fn fall_or_rise(percent: Decimal) -> &'static str {
+    if percent.is_sign_negative() { "fall" } else { "rise" }
+}
+
+/// "the Reuters report of Wed 08:12", "the NVDA 8-K of Tue 17:22".
+pub fn source_name(from: &Provenance) -> String {
+    let when = from.published_at.map(|time| format!(" of {}", time::short(time))).unwrap_or_default();
+    let issuer = from.issuer.as_ref().map_or(from.publisher.as_str(), Ticker::as_str);
+    match from.kind {
+        EvidenceKind::News => format!("the {} report{when}", from.publisher.trim_start_matches("The ")),
+        EvidenceKind::Release => format!("the {issuer} release{when}"),
+        EvidenceKind::Transcript => format!("the {issuer} call"),
+        EvidenceKind::Filing => format!("the {}{when}", from.title),
+        _ => from.title.clone(),
+    }
+}
+
+/// A few words that name a quote's source, to stand in for the quote. Its leads count it as theirs.
+pub fn pointer(book: &mut Workbook, quote: &ClaimId) -> Option<ClaimId> {
+    let Receipt::Quote { passage, .. } = &book.claim(quote)?.receipt else { return None };
+    let source = book.evidence.get(&passage.evidence)?;
+    let text = format!("See {}.", source_name(&source.from));
+    let id = book.add_claim(Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &book.evidence)?)?;
+    let owners = book.run.leads.iter_mut().filter(|lead| lead.claims.contains(quote) && !lead.claims.contains(&id));
+    owners.for_each(|lead| lead.claims.push(id.clone()));
+    Some(id)
+}

@@ -1,0 +1,90 @@
+//! From the ledgers to the rendered page: to fit it, to audit it, and to write its files.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use critic::{
+    AdmitError, Admitted,
+    auditor::{self, Rendered},
+};
+use domain::{
+    brief::Section,
+    evidence::Clearance,
+    run::{Action, Criterion, Failure, Target},
+};
+use publisher::{Page, Summary};
+
+use crate::{Error, Handbook, desk::write_whole, draft::shorten, morning::Context, workbook::Workbook};
+
+/// A brief and where its files are.
+pub struct Brief {
+    pub admitted: Admitted,
+    pub markdown: String,
+    /// By format, such as "markdown".
+    pub files: BTreeMap<&'static str, PathBuf>,
+}
+
+impl Brief {
+    /// A brief whose files are, or will be, `folder/RUN.md` and its siblings.
+    pub fn new(admitted: Admitted, handbook: &Handbook, folder: &Path) -> Self {
+        let path = |ending: &str| folder.join(format!("{}.{ending}", admitted.run().id));
+        let files = [("markdown", path("md")), ("html", path("html")), ("json", path("json"))].into();
+        Self { markdown: handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal)), admitted, files }
+    }
+
+    /// The JSON that scripts rely on.
+    pub fn summary(&self) -> Summary {
+        publisher::summary(&self.admitted, self.files.clone())
+    }
+
+    /// Each file's path and content.
+    pub fn render(&self, handbook: &Handbook) -> Vec<(&Path, Vec<u8>)> {
+        let page = Page::new(&self.admitted, Clearance::Internal);
+        vec![
+            (&self.files["markdown"], self.markdown.clone().into()),
+            (&self.files["html"], handbook.publisher.html(&page).into()),
+            (&self.files["json"], serde_json::to_vec_pretty(&self.summary()).unwrap_or_default()),
+        ]
+    }
+
+    pub fn write(&self, handbook: &Handbook) -> Result<(), Error> {
+        self.render(handbook).into_iter().try_for_each(|(path, bytes)| Ok(write_whole(path, &bytes)?))
+    }
+}
+
+impl Context<'_> {
+    pub fn admit(&self, book: &Workbook) -> Result<Admitted, AdmitError> {
+        Admitted::new(book.run.clone(), book.evidence.clone(), &self.handbook.rules)
+    }
+
+    /// Cuts the draft until its rendered page fits, or nothing more may go.
+    pub fn lay_out(&self, book: &mut Workbook) {
+        shorten(book, 0);
+        while let Ok(admitted) = self.admit(book) {
+            let markdown = self.handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal));
+            let most = self.handbook.rules.standard.page.most_words(&book.run);
+            let excess = auditor::page_words(&markdown).saturating_sub(most);
+            if excess == 0 || !shorten(book, excess) {
+                break;
+            }
+        }
+    }
+
+    pub fn audit(&self, book: &Workbook) -> Vec<Failure> {
+        match self.admit(book) {
+            Ok(admitted) => {
+                let markdown = self.handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal));
+                auditor::audit(&admitted, &Rendered { markdown: &markdown, fits_one_page: true }, &self.handbook.rules)
+            }
+            Err(AdmitError { id, rejection, .. }) => vec![Failure {
+                criterion: Criterion::Evidence,
+                section: Section::Header,
+                target: Target::Claim(id),
+                problem: rejection.0,
+                action: Action::Remove,
+            }],
+        }
+    }
+}

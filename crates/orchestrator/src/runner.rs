@@ -1,0 +1,161 @@
+//! A run from start to stored brief, on a desk.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use chrono::TimeDelta;
+use critic::Admitted;
+use domain::{
+    Time,
+    files::DeskFiles,
+    rules::Rules,
+    run::RunKind,
+    source::Source,
+    time::{self, Clock},
+};
+
+use crate::{
+    Brief, Desk, Error, Handbook,
+    morning::{Context, Progress, Setup},
+    outside::Outside,
+    workbook::Workbook,
+};
+
+/// The most that is held back from a time limit to check and write the brief.
+const TO_PUBLISH: TimeDelta = TimeDelta::seconds(10);
+
+/// What is asked of one run.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub kind: RunKind,
+    /// Nothing later is visible. Without it, now.
+    pub as_of: Option<Time>,
+    /// When whatever is in flight is cancelled.
+    pub deadline: Time,
+    /// When to scan again before publishing.
+    pub second_look: Option<Time>,
+    pub invented: bool,
+    /// Lines for the header.
+    pub notices: Vec<String>,
+}
+
+/// What a run reaches outside the desk.
+pub struct World<'a> {
+    pub clock: Arc<dyn Clock>,
+    pub sources: Vec<Arc<dyn Source>>,
+    pub progress: Progress<'a>,
+}
+
+impl Order {
+    /// A run that has published its brief within `limit` of `now`.
+    pub fn within(kind: RunKind, now: Time, limit: TimeDelta) -> Self {
+        let deadline = now + limit - (limit / 5).min(TO_PUBLISH);
+        Self { kind, as_of: None, deadline, second_look: None, invented: false, notices: Vec::new() }
+    }
+}
+
+impl Desk {
+    /// Makes a brief. A date has one daily brief: an unfinished one is resumed, and a finished one is returned as it is.
+    pub async fn run(&self, handbook: &Handbook, order: Order, world: World<'_>) -> Result<Brief, Error> {
+        let (setup, is_new) = self.begin(handbook, &order, order.as_of.unwrap_or_else(|| world.clock.now()))?;
+        if !is_new && self.ledgers.runs()?.iter().any(|entry| entry.id == setup.id && entry.finished) {
+            (world.progress)(&format!("The daily brief {} is already made", setup.id));
+            return self.brief(&setup.id);
+        }
+        // A resumed run keeps the rules that it began with.
+        let began_with = (setup.files != handbook.files).then(|| Handbook::read(setup.files.clone())).transpose()?;
+        let handbook = began_with.as_ref().unwrap_or(handbook);
+        let outside =
+            Outside::new(world.sources, world.clock, Arc::new(self.ledgers.journal(&setup.id)), order.deadline);
+        let context = Context { setup: &setup, handbook, outside: &outside, progress: world.progress };
+        let publish = |book: &Workbook| -> Result<Brief, Error> {
+            let brief = Brief::new(context.admit(book)?, handbook, &self.briefs());
+            brief.write(handbook)?;
+            self.ledgers.save(&book.run, &book.evidence)?;
+            Ok(brief)
+        };
+        // If the first look's page cannot be kept, the final one meets the same fault and reports it.
+        let finished = context.run(|book| drop(publish(book))).await;
+        let brief = publish(&finished.book)?;
+        self.ledgers.finish(&setup.id, (setup.kind == RunKind::Daily).then_some(&finished.carried))?;
+        outside.fault().cloned().map_or(Ok(brief), |fault| Err(fault.into()))
+    }
+
+    /// The run's setup, and whether it is new.
+    fn begin(&self, handbook: &Handbook, order: &Order, start: Time) -> Result<(Setup, bool), Error> {
+        let Order { kind, as_of, second_look, invented, .. } = *order;
+        let date = time::date_of(start);
+        let stem = time::new_york(start).format(if kind == RunKind::Daily { "%F" } else { "%F-%H%M" }).to_string();
+        let (notices, files, carried) =
+            (order.notices.clone(), handbook.files.clone(), self.ledgers.carried_into(date)?);
+        let mut setup = Setup { id: stem.clone(), kind, as_of, second_look, invented, notices, files, carried };
+        for repeat in 2.. {
+            if self.ledgers.begin(&setup.id, kind, date, &setup)? {
+                break;
+            } else if kind == RunKind::Daily {
+                return Ok((self.setup(&stem)?, false));
+            }
+            setup.id = format!("{stem}-{repeat}");
+        }
+        Ok((setup, true))
+    }
+
+    /// The configured sources in fallback order; a `data` folder replaces the live ones.
+    pub fn sources(
+        &self,
+        rules: &Rules,
+        data: Option<&Path>,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Vec<Arc<dyn Source>>, Error> {
+        Ok(connectors::sources(rules, &self.secrets()?, &self.path, data, clock)?)
+    }
+
+    pub fn briefs(&self) -> PathBuf {
+        self.path.join("briefs")
+    }
+
+    /// The id of the named run, or of the last one to finish.
+    pub fn find_run(&self, name: Option<&str>) -> Result<String, Error> {
+        let runs = self.ledgers.runs()?;
+        let mut finished = runs.iter().rev().filter(|entry| entry.finished).map(|entry| entry.id.as_str());
+        let Some(last) = finished.clone().next() else {
+            return Err(Error::input(
+                format!("{} has no brief yet", self.path.display()),
+                "Make one with `dawnbrief run`",
+            ));
+        };
+        let Some(name) = name.filter(|name| !["last", "latest"].contains(name)) else { return Ok(last.to_owned()) };
+        let found =
+            finished.clone().find(|id| *id == name).or_else(|| finished.find(|id| id.starts_with(&format!("{name}-"))));
+        let unknown =
+            || Error::input(format!("there is no run {name:?}"), format!("Give a run's id or date, such as {last}"));
+        found.map(str::to_owned).ok_or_else(unknown)
+    }
+
+    pub fn setup(&self, id: &str) -> Result<Setup, Error> {
+        self.ledgers.setup(id)?.ok_or_else(|| no_brief(id))
+    }
+
+    /// A stored brief, with every claim admitted again under the rules that it was made with.
+    pub fn brief(&self, id: &str) -> Result<Brief, Error> {
+        let handbook = self.handbook_of(id)?;
+        let admitted = Admitted::new(self.stored_run(id)?, self.ledgers.evidence(id)?, &handbook.rules)?;
+        Ok(Brief::new(admitted, &handbook, &self.briefs()))
+    }
+
+    pub fn stored_run(&self, id: &str) -> Result<domain::run::Run, Error> {
+        self.ledgers.run(id)?.ok_or_else(|| no_brief(id))
+    }
+
+    /// The rules, skills and templates that a run began with.
+    pub fn handbook_of(&self, id: &str) -> Result<Handbook, Error> {
+        let files: DeskFiles = self.setup(id)?.files;
+        Handbook::read(files)
+    }
+}
+
+fn no_brief(id: &str) -> Error {
+    Error::input(format!("run {id} has no stored brief"), "Run it again")
+}

@@ -1,0 +1,169 @@
+//! The scan: every fixed check of every company, made side by side, then read into evidence and leads.
+
+mod checks;
+mod filings;
+mod moves;
+mod news;
+mod old_gaps;
+mod prices;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{Days, TimeDelta};
+use domain::{
+    Ticker, Time,
+    brief::Status,
+    calendar,
+    evidence::Hash,
+    measure::Interval,
+    number::counted,
+    run::CompanyReport,
+    source::{Need, Request},
+    time,
+};
+use futures::future::join_all;
+use readers::news::News;
+
+use self::checks::Checks;
+pub use self::{filings::Disclosure, news::Unlicensed, old_gaps::move_of, prices::Market};
+use crate::{morning::Context, outside::Reply, workbook::Workbook};
+
+/// Enough days for a 52-week range and for the overnight yardstick.
+const PRICE_HISTORY: Days = Days::new(372);
+const TRADE_HISTORY: TimeDelta = TimeDelta::days(40);
+/// Feeds list some items late, so each window reaches back past the last good check.
+const OVERLAP: TimeDelta = TimeDelta::hours(2);
+
+/// What the scan read. Specialists work from it and cannot change it.
+pub struct Scan {
+    pub market: Market,
+    pub disclosures: Vec<Disclosure>,
+    pub news: News,
+    pub unlicensed: Vec<Unlicensed>,
+    /// Fingerprints of the stories and filings that it read.
+    pub seen: BTreeMap<Hash, Time>,
+    /// Where the next daily brief's windows start.
+    pub marks: BTreeMap<String, Time>,
+    /// The header's flags about feeds and prices.
+    pub quality: Vec<String>,
+}
+
+/// A request and the replies to it.
+pub struct Asked {
+    pub request: Request,
+    pub replies: Vec<Reply>,
+}
+
+/// One scan in progress.
+struct Scanner<'a> {
+    context: Context<'a>,
+    phase: &'a str,
+    as_of: Time,
+    /// The last regular session.
+    session: Interval,
+    covered: Vec<Ticker>,
+}
+
+impl Scan {
+    pub async fn make(context: Context<'_>, phase: &str, book: &mut Workbook) -> Self {
+        let (rules, as_of) = (&context.handbook.rules, book.run.as_of);
+        let calendar = rules.calendar();
+        let to = calendar.last_session(as_of);
+        let session = Interval::Session { from: calendar.previous(to), to };
+        let scanner = Scanner { context, phase, as_of, session, covered: context.covered() };
+        (context.progress)(&format!("Scanning {}", counted(scanner.covered.len(), "company")));
+        book.run.companies = scanner.reports();
+
+        let symbols: BTreeSet<&Ticker> = scanner.covered.iter().chain(rules.universe.benchmarks.all()).collect();
+        let symbols = || symbols.iter().copied().cloned();
+        let covered = || scanner.covered.iter().cloned();
+        let from = to.checked_sub_days(PRICE_HISTORY).unwrap_or(to);
+        let news = covered().map(Some).chain([None]);
+        let (mut bars, trades, filings, stories) = tokio::join!(
+            scanner.ask(symbols().map(|symbol| Request::Prices { symbol, from })),
+            scanner.ask(symbols().map(|symbol| Request::Trades { symbol, since: as_of - TRADE_HISTORY })),
+            scanner.ask(
+                covered().map(|ticker| Request::Filings { since: scanner.since(Need::Filings, Some(&ticker)), ticker })
+            ),
+            scanner.ask(news.map(|ticker| Request::News { since: scanner.since(Need::News, ticker.as_ref()), ticker })),
+        );
+
+        let mut checks = Checks::default();
+        prices::require_last_closes(&mut bars, session);
+        [&bars, &trades, &filings, &stories].into_iter().flatten().for_each(|asked| checks.note(asked, book));
+        let mut seen = BTreeMap::new();
+        let market = Market::read(&scanner, bars, trades, book);
+        moves::flag(&market, rules, book);
+        let disclosures = filings::read(&scanner, filings, &mut seen, book);
+        let (news, unlicensed) = news::read(&scanner, stories, &mut seen, book);
+        let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();
+        let scan = Self { market, disclosures, news, unlicensed, seen, marks: scanner.marks(book), quality };
+        old_gaps::review(&scan, context, book);
+        scan
+    }
+}
+
+impl Scanner<'_> {
+    fn reports(&self) -> Vec<CompanyReport> {
+        let universe = &self.context.handbook.rules.universe;
+        let report = |ticker: &Ticker| CompanyReport {
+            ticker: ticker.clone(),
+            name: universe.company(ticker).map(|company| company.name.clone()).unwrap_or_default(),
+            status: Status::Unresolved,
+            checks: Vec::new(),
+            prices: None,
+        };
+        self.covered.iter().map(report).collect()
+    }
+
+    async fn ask(&self, requests: impl IntoIterator<Item = Request>) -> Vec<Asked> {
+        join_all(requests.into_iter().map(|request| async {
+            let subject = request.ticker().map_or("all", Ticker::as_str);
+            let key = format!("{}/scan/{}/{subject}", self.phase, request.need().label());
+            Asked { replies: self.context.outside.ask(&key, &request, self.as_of).await, request }
+        }))
+        .await
+    }
+
+    /// Where a check's window starts: at its last good check, and no later than the close before the last session,
+    /// since a cause of that session's move may be that old. With no ticker, the earliest of all.
+    fn since(&self, need: Need, ticker: Option<&Ticker>) -> Time {
+        let Some(ticker) = ticker else {
+            return self.covered.iter().map(|ticker| self.since(need, Some(ticker))).min().unwrap_or(self.as_of);
+        };
+        let mark = self.context.setup.carried.marks.get(&mark_key(need, ticker)).map(|mark| *mark - OVERLAP);
+        // What was seen is remembered only so long, and an older window would tell old news as new.
+        let memory = Days::new(self.context.handbook.rules.standard.gaps.memory_days as u64);
+        let oldest = time::date_of(self.as_of).checked_sub_days(memory).map(calendar::close);
+        mark.map_or(self.session.start(), |mark| mark.max(oldest.unwrap_or(mark)).min(self.session.start()))
+    }
+
+    /// From when an item is news: the earliest last good check, or on a first run the close before the last.
+    fn new_since(&self, need: Need) -> Time {
+        let mark = |ticker| self.context.setup.carried.marks.get(&mark_key(need, ticker)).map(|mark| *mark - OVERLAP);
+        self.covered.iter().map(|ticker| mark(ticker).unwrap_or(self.session.start())).min().unwrap_or(self.as_of)
+    }
+
+    /// A mark moves on only when every main source answered in full.
+    fn marks(&self, book: &Workbook) -> BTreeMap<String, Time> {
+        let mut marks = BTreeMap::new();
+        for report in &book.run.companies {
+            for check in report.checks.iter().filter(|check| !check.supplementary) {
+                let mark = if check.outcome.is_complete() {
+                    self.as_of
+                } else {
+                    self.since(check.need, Some(&report.ticker)) + OVERLAP
+                };
+                marks
+                    .entry(mark_key(check.need, &report.ticker))
+                    .and_modify(|known: &mut Time| *known = mark.min(*known))
+                    .or_insert(mark);
+            }
+        }
+        marks
+    }
+}
+
+fn mark_key(need: Need, ticker: &Ticker) -> String {
+    format!("{}/{ticker}", need.label())
+}

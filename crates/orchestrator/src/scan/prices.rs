@@ -1,0 +1,204 @@
+//! Stores each listing's prices, and decides which of its two changes can be trusted.
+
+use std::collections::BTreeMap;
+
+use chrono::TimeDelta;
+use domain::{
+    Ticker, Time, calendar,
+    evidence::{Evidence, EvidenceId, EvidenceKind, Provenance, Trust},
+    gap::{Gap, GapKind, Severity},
+    measure::{Interval, Measure, Statistic},
+    moves::Window,
+    number::Unit,
+    prices::{Prices, Trade},
+    rules::standard::Liquidity,
+    source::{Problem, SourceInfo},
+    time,
+};
+use rust_decimal::Decimal;
+
+use super::{Asked, Scanner};
+use crate::{draft::words::some_of, workbook::Workbook};
+
+pub struct Market {
+    pub session: Interval,
+    pub overnight: Interval,
+    listings: BTreeMap<Ticker, Listing>,
+    /// The delay of the feed that gave the latest prices.
+    delay: Option<String>,
+}
+
+struct Listing {
+    prices: EvidenceId,
+    has_session: bool,
+    latest: Latest,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Latest {
+    /// Nothing has traded since the close, as far as the feed shows. That is not a move of 0%.
+    Missing,
+    Thin,
+    Reliable,
+}
+
+/// A feed that lacks either close of the last session has not answered, whatever else it sent.
+pub fn require_last_closes(bars: &mut [Asked], session: Interval) {
+    let days = [session.base(), time::date_of(session.end())];
+    for asked in bars {
+        for answer in asked.replies.iter_mut().filter_map(|reply| reply.result.as_mut().ok()) {
+            let has = |day| answer.prices.as_ref().is_some_and(|prices| prices.bar(day).is_some());
+            if let Some(day) = days.into_iter().rev().find(|day| !has(*day)) {
+                let fix = "If the market was shut, add that day to `closures` in rules/standard.toml; otherwise check the feed";
+                answer.incomplete.push(Problem::new(format!("it has no close for {}", day.format("%a %-d %b")), fix));
+            }
+        }
+    }
+}
+
+impl Market {
+    pub(super) fn read(scanner: &Scanner, bars: Vec<Asked>, trades: Vec<Asked>, book: &mut Workbook) -> Self {
+        let (session, as_of) = (scanner.session, scanner.as_of);
+        let overnight = Interval::SinceClose { from: time::date_of(session.end()), to: as_of };
+        let mut market = Self { session, overnight, listings: BTreeMap::new(), delay: None };
+        for (bars, trades) in bars.into_iter().zip(trades) {
+            let Some((mut source, mut prices)) = best(bars) else { continue };
+            if let Some((intraday_source, intraday)) = best(trades) {
+                market.delay = market.delay.or(intraday_source.delay);
+                if intraday_source.name != source.name {
+                    source.name = format!("{} and {}", source.name, intraday_source.name);
+                }
+                source.clearance = source.clearance.max(intraday_source.clearance);
+                prices.actions.extend(intraday.actions);
+                prices = Prices { trades: intraday.trades, spread: intraday.spread, ..prices };
+                prices.settle(as_of);
+            }
+            let latest = market.judge_latest(&prices, scanner, book);
+            let (symbol, has_session) = (prices.symbol.clone(), session.change(&prices).is_some());
+            let prices = book.evidence.add(Evidence::of_prices(provenance(&symbol, source, as_of), prices)).id.clone();
+            market.listings.insert(symbol, Listing { prices, has_session, latest });
+        }
+        for report in &mut book.run.companies {
+            report.prices = market.listings.get(&report.ticker).map(|listing| listing.prices.clone());
+        }
+        market
+    }
+
+    fn judge_latest(&self, prices: &Prices, scanner: &Scanner, book: &mut Workbook) -> Latest {
+        let standard = &scanner.context.handbook.rules.standard;
+        let Some(percent) = self.overnight.change(prices).and_then(|change| change.percent()) else {
+            return Latest::Missing;
+        };
+        let trades = prices.trades_between(self.overnight.start(), scanner.as_of);
+        let Some(fault) = illiquidity(trades, prices.spread, scanner.as_of, &standard.liquidity) else {
+            return Latest::Reliable;
+        };
+        let symbol = &prices.symbol;
+        if percent.abs() >= standard.moves.floor_percent && scanner.covered.contains(symbol) {
+            let text = format!("{symbol} has no reliable price since the close: {fault}.");
+            let kind = (GapKind::MissingData, Severity::Low);
+            book.raise(Gap::new(
+                format!("check/thin/{symbol}"),
+                kind,
+                std::slice::from_ref(symbol),
+                text,
+                "A liquid trade",
+            ));
+        }
+        Latest::Thin
+    }
+
+    pub fn interval(&self, window: Window) -> Interval {
+        match window {
+            Window::Session => self.session,
+            Window::Overnight => self.overnight,
+        }
+    }
+
+    /// `None` where the listing has no trustworthy change over that window.
+    pub fn measure(&self, symbol: &Ticker, window: Window, statistic: Statistic) -> Option<Measure> {
+        let listing = self.listings.get(symbol)?;
+        let is_known = match window {
+            Window::Session => listing.has_session,
+            Window::Overnight => listing.latest == Latest::Reliable,
+        };
+        is_known.then(|| Measure { prices: listing.prices.clone(), interval: self.interval(window), statistic })
+    }
+
+    pub fn value(&self, symbol: &Ticker, window: Window, statistic: Statistic, book: &Workbook) -> Option<Decimal> {
+        Some(self.measure(symbol, window, statistic)?.work(&book.evidence)?.value)
+    }
+
+    pub fn has_overnight(&self) -> bool {
+        self.listings.values().any(|listing| listing.latest == Latest::Reliable)
+    }
+
+    /// "Wed" or "premarket".
+    pub fn label(&self, window: Window) -> String {
+        let (closed, now) = (self.session.end(), self.overnight.end());
+        match window {
+            Window::Session => time::new_york(closed).format("%a").to_string(),
+            Window::Overnight if time::date_of(now) == time::date_of(closed) => "after hours".into(),
+            Window::Overnight if now < calendar::open(time::date_of(now)) => "premarket".into(),
+            Window::Overnight => "since the close".into(),
+        }
+    }
+
+    pub(super) fn quality(&self, covered: &[Ticker]) -> Vec<String> {
+        let having = |latest: Latest| -> Vec<Ticker> {
+            let is = |ticker: &&Ticker| self.listings.get(*ticker).is_some_and(|listing| listing.latest == latest);
+            covered.iter().filter(is).cloned().collect()
+        };
+        let label = self.label(Window::Overnight);
+        let (thin, missing) = (having(Latest::Thin), having(Latest::Missing));
+        let mut flags = Vec::new();
+        if !thin.is_empty() {
+            flags.push(format!("no reliable price {label} for {}", some_of(&thin)));
+        }
+        if self.has_overnight() {
+            flags.extend((!missing.is_empty()).then(|| format!("no price {label} for {}", some_of(&missing))));
+            flags.extend(self.delay.iter().map(|delay| format!("latest prices {delay}")));
+        }
+        flags
+    }
+}
+
+/// The last reply that held prices: a fallback is asked only after the one before it fell short.
+fn best(asked: Asked) -> Option<(SourceInfo, Prices)> {
+    asked.replies.into_iter().rev().find_map(|reply| Some((reply.source, reply.result.ok()?.prices?)))
+}
+
+fn provenance(symbol: &Ticker, source: SourceInfo, as_of: Time) -> Provenance {
+    Provenance {
+        kind: EvidenceKind::Prices,
+        issuer: Some(symbol.clone()),
+        title: format!("{symbol} prices"),
+        publisher: source.name,
+        url: format!("prices/{symbol}"),
+        published_at: None,
+        first_seen: as_of,
+        trust: Trust::Primary,
+        clearance: source.clearance,
+    }
+}
+
+/// Why the trades since the close cannot be quoted, if they cannot.
+fn illiquidity(trades: &[Trade], spread: Option<Decimal>, as_of: Time, limits: &Liquidity) -> Option<String> {
+    let last = trades.last()?;
+    let value = |trade: &Trade| Some(trade.price.saturating_mul(trade.volume?.into()));
+    let traded = trades.iter().filter_map(value).reduce(Decimal::saturating_add).filter(|value| !value.is_zero());
+    let prints = trades.iter().filter(|trade| as_of - trade.time <= TimeDelta::hours(1)).count();
+    match (traded, spread) {
+        (Some(traded), _) if traded < limits.min_value_usd => {
+            Some(format!("only {} has traded", Unit::dollars().print(traded)))
+        }
+        _ if as_of - last.time > TimeDelta::minutes(limits.max_age_minutes.into()) => {
+            Some(format!("it last traded {}", time::short(last.time)))
+        }
+        (_, Some(spread)) if spread > limits.max_spread_percent => {
+            Some(format!("its spread is {}", Unit::Size.print(spread)))
+        }
+        (None, _) if prints < limits.min_prints => Some("it has few trades, of unknown size".into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,155 @@
+//! The Source Adjudicator: a verdict on each competing cause, or on each side of a conflict.
+
+use std::{slice::from_ref, sync::Arc};
+
+use domain::{
+    Ticker,
+    claim::Claim,
+    evidence::{Evidence, EvidenceId, Trust},
+    gap::{Gap, GapKind, Severity},
+    lead::{Materiality, Signal},
+    moves::{Cause, Move, Verdict},
+    run::{Stop, StopReason},
+    time,
+};
+use readers::news::Scope;
+
+use super::{Assignment, Finding, finding::Ruling, quoted};
+use crate::{
+    draft::{move_gap, move_key, move_name, words::and},
+    workbook::Place,
+};
+
+/// Something that may have caused a move.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub ground: Ground,
+    /// What states it, then what confirms it.
+    pub claims: Vec<Claim>,
+    pub strength: Cause,
+    pub objection: Option<&'static str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ground {
+    Story {
+        scope: Scope,
+        source: Arc<Evidence>,
+        origins: usize,
+    },
+    /// The sector's or the market's own move.
+    Group,
+    /// An item that exists and may not be read.
+    Unlicensed(Gap),
+}
+
+impl Candidate {
+    fn verdict(&self) -> Verdict {
+        match &self.ground {
+            _ if self.objection.is_some() => Verdict::NotUsable,
+            Ground::Story { origins, .. } if self.strength == Cause::Named || *origins >= 2 => Verdict::Supported,
+            _ => Verdict::PartialContext,
+        }
+    }
+
+    fn is_the_companys(&self) -> bool {
+        matches!(self.ground, Ground::Story { scope: Scope::Company, .. })
+    }
+
+    fn describe(&self) -> String {
+        let what = match &self.ground {
+            Ground::Story { scope: Scope::Peer(peer), source, .. } => {
+                format!("read-through from {peer} ({})", source.from.publisher)
+            }
+            Ground::Story { scope: Scope::Company, source, .. } => format!("company event ({})", source.from.publisher),
+            Ground::Story { source, .. } => format!("wider event ({})", source.from.publisher),
+            Ground::Group => "the group's move".to_owned(),
+            Ground::Unlicensed(_) => "unlicensed item".to_owned(),
+        };
+        let objection = self.objection.map(|objection| format!(", {objection}")).unwrap_or_default();
+        format!("{what}: {}{objection}", self.verdict().label())
+    }
+}
+
+pub fn adjudicate(job: &Assignment) -> Option<Finding> {
+    match &job.lead.signal {
+        Signal::Move { ticker, window } => {
+            Some(rule(job, job.book.flagged(ticker, *window)?, job.book.candidates.get(&job.lead.id)?))
+        }
+        Signal::Conflict(first, second) => conflict(job, [first, second]),
+        _ => None,
+    }
+}
+
+/// `candidates` come best first. The best usable story is the cause, with the group's share unless that story is named.
+pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding {
+    let verdicts: Vec<String> = candidates.iter().map(Candidate::describe).collect();
+    let mut finding =
+        Finding::new(if verdicts.is_empty() { "No candidate cause".to_owned() } else { verdicts.join("; ") });
+    let usable = || candidates.iter().filter(|candidate| candidate.verdict() != Verdict::NotUsable);
+    let story = usable().find(|candidate| matches!(candidate.ground, Ground::Story { .. }));
+    let is_own = story.is_some_and(Candidate::is_the_companys);
+    let group = usable().find(|candidate| matches!(candidate.ground, Ground::Group) && (!is_own || moved.with_sector));
+    let cause = story.or(group).map_or(Cause::None, |candidate| candidate.strength);
+    let (ticker, place) = (&moved.ticker, Place::Company(moved.ticker.clone()));
+
+    let materiality = if is_own { Materiality::Material } else { Materiality::Minor };
+    let stating = story.into_iter().chain(group).filter_map(|candidate| candidate.claims.first());
+    let confirming = story.into_iter().flat_map(|candidate| candidate.claims.iter().skip(1));
+    let claims: Vec<_> =
+        stating.chain(confirming).map(|claim| finding.say(place.clone(), claim.clone(), materiality)).collect();
+    if cause != Cause::Named {
+        let blocked = candidates.iter().filter_map(|candidate| match &candidate.ground {
+            Ground::Unlicensed(gap) => Some(gap.clone()),
+            _ => None,
+        });
+        finding.gaps.extend(blocked);
+    }
+    if is_own || moved.with_sector {
+        finding.closes.push((move_key(moved), format!("{} now has a {}.", move_name(moved), cause.label())));
+    } else {
+        finding.gaps.push(move_gap(moved, cause, job.rules));
+    }
+    if let Some(Ground::Story { source, origins: ..2, .. }) =
+        story.filter(|_| is_own && cause == Cause::Partial).map(|story| &story.ground)
+    {
+        let question =
+            format!("{ticker}: does the company or a second source confirm what {} reports?", source.from.publisher);
+        finding.ask(from_ref(ticker), question, claims[..1].to_vec(), Materiality::Material);
+    }
+    finding.rulings.push(Ruling { ticker: ticker.clone(), window: moved.window, cause, claims });
+    finding
+}
+
+/// A primary source settles a conflict. Otherwise it stays open, and between the most trusted outlets it is severe.
+fn conflict(job: &Assignment, ids: [&EvidenceId; 2]) -> Option<Finding> {
+    let is_this = |conflict: &readers::news::Conflict| conflict.sides.each_ref().map(|side| &side.evidence.id) == ids;
+    let conflict = job.scan.news.conflicts().into_iter().find(is_this)?;
+    let (tickers, sources) = (&conflict.companies, conflict.sides.each_ref().map(|side| &side.evidence.from));
+    let claims: Vec<Claim> = conflict.sides.iter().map(|side| quoted(tickers, side)).collect::<Option<_>>()?;
+    let names = sources.map(|from| from.publisher.as_str());
+    if let Some(primary) = sources.iter().rposition(|from| from.trust == Trust::Primary) {
+        let mut finding = Finding::new(format!("{}: supported; {}: not usable", names[primary], names[1 - primary]));
+        for ticker in tickers {
+            finding.say(Place::Company(ticker.clone()), claims[primary].clone(), Materiality::Minor);
+        }
+        return Some(finding);
+    }
+    let has_moved = job.book.run.moves.iter().any(|moved| tickers.contains(&moved.ticker) && !moved.with_sector);
+    let is_severe = conflict.is_major && has_moved && sources.iter().all(|from| from.trust >= Trust::High);
+    let (outlets, whom) = (and(&names), Ticker::list(tickers));
+    let day =
+        sources[0].published_at.map(|time| time::new_york(time).format(" (%-d %b)").to_string()).unwrap_or_default();
+    let key = format!("conflict/{whom}/{}", ids[0]);
+    let kind = (GapKind::SourceConflict, if is_severe { Severity::High } else { Severity::Medium });
+    let text = format!("{outlets} disagree on {whom}{day}.");
+    let mut gap = Gap::new(&key, kind, tickers, &text, "A statement by the company, or a filing")
+        .asking(format!("{whom}: will the company confirm the account by {} or that by {}?", names[0], names[1]));
+    gap.clearance = sources.iter().map(|from| from.clearance).max()?;
+    let mut finding = Finding::new(format!("{outlets}: unresolved"));
+    claims.into_iter().for_each(|claim| drop(finding.say(Place::Gap(key.clone()), claim, Materiality::Minor)));
+    finding.gaps.push(gap);
+    finding.stop =
+        is_severe.then(|| Stop { reason: StopReason::Contradiction, detail: format!("{outlets} disagree on {whom}") });
+    Some(finding)
+}

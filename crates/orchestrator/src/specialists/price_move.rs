@@ -1,0 +1,215 @@
+//! The Price-Move Investigator: what became public before a move, and could it account for it?
+
+use std::slice::from_ref;
+
+use domain::{
+    Ticker,
+    evidence::EvidenceSet,
+    gap::{Gap, GapId, GapKind, Severity},
+    lead::{Materiality, Signal},
+    measure::{Interval, Statistic},
+    moves::{Cause, Move, Window},
+    number::counted,
+    time,
+};
+use readers::news::{self, CauseQuery, Scope};
+use rust_decimal::{Decimal, dec};
+
+use super::{
+    Assignment, Finding,
+    adjudicator::{self, Candidate, Ground},
+    finding::Ruling,
+    quoted,
+};
+use crate::{
+    draft::{market::group_fund, move_key, move_name, words::fall_or_rise},
+    priority::Factor,
+    scan::move_of,
+    skills,
+    workbook::Place,
+};
+
+/// The group's move is part of a company's when the funds explain at least this share of it.
+const LEAST_SHARE: Decimal = dec!(0.25);
+/// Candidates past these many are not worth a ruling.
+const MOST_CANDIDATES: usize = 5;
+
+pub fn investigate(job: &Assignment) -> Option<Finding> {
+    match &job.lead.signal {
+        Signal::Move { ticker, window } => company(job, job.book.flagged(ticker, *window)?),
+        Signal::SectorMove(window) => sector(job, *window),
+        Signal::Gap(id) => earlier_move(job, *id),
+        _ => None,
+    }
+}
+
+fn company(job: &Assignment, moved: &Move) -> Option<Finding> {
+    let stories = stories(job, moved).into_iter().take(MOST_CANDIDATES).filter_map(|found| story(&moved.ticker, found));
+    let candidates: Vec<Candidate> = stories.chain(unlicensed(job, moved)).chain(group_share(job, moved)).collect();
+    if candidates.len() < 2 {
+        return Some(adjudicator::rule(job, moved, &candidates));
+    }
+    let summary = format!("{} to weigh", counted(candidates.len(), "candidate"));
+    Some(Finding { candidates, next: Some(skills::ADJUDICATOR.into()), ..Finding::new(summary) })
+}
+
+/// One lead for the whole group. A company with news of its own is handed a lead of its own.
+fn sector(job: &Assignment, window: Window) -> Option<Finding> {
+    let (market, evidence) = (&job.scan.market, &job.book.evidence);
+    let percent = market.sector_move(window, job.rules, job.book)?;
+    let query = query(job, None, percent, market.interval(window), window);
+    let cause = job.scan.news.causes(&query).into_iter().find(|found| found.strength() > Cause::None);
+    let story = cause.and_then(|cause| quoted(&[], &cause.quote));
+    let mut finding =
+        Finding::new(if story.is_some() { "A cause common to the group" } else { "No cause for the group" });
+    let story = story.map(|claim| finding.say(Place::Sector, claim, Materiality::Minor));
+    let group = market.with_the_group(window, job.rules, evidence)?;
+    let moves = job.book.run.moves.iter().filter(|moved| moved.window == window);
+    for moved in moves.clone().filter(|moved| moved.with_sector) {
+        let is_own = |found: &news::Candidate| found.scope == Scope::Company && found.strength() > Cause::None;
+        if stories(job, moved).iter().any(is_own) {
+            finding.leads.push((market.lead_for(moved), vec![Factor::LargeMove]));
+        }
+        let share = finding.say(Place::Company(moved.ticker.clone()), group.clone(), Materiality::Minor);
+        let claims = [share].into_iter().chain(story.clone()).collect();
+        finding.rulings.push(Ruling { ticker: moved.ticker.clone(), window, cause: Cause::Partial, claims });
+        finding.closes.push((move_key(moved), format!("{} moved with its sector.", moved.ticker)));
+    }
+    let unflagged = job.book.run.companies.iter().map(|report| &report.ticker);
+    for ticker in unflagged.filter(|ticker| !moves.clone().any(|moved| moved.ticker == **ticker)) {
+        let own = market.value(ticker, window, market.own_part(window, job.rules), job.book);
+        if own.is_some_and(|own| own.abs() >= job.rules.standard.moves.always_percent)
+            && let Some(claim) = market.against_the_group(ticker, window, job.rules, evidence)
+        {
+            finding.say(Place::Company(ticker.clone()), claim, Materiality::Minor);
+        }
+    }
+    if story.is_none() {
+        finding.gaps.push(sector_gap(percent, market.interval(window)));
+    }
+    Some(finding)
+}
+
+fn sector_gap(percent: Decimal, interval: Interval) -> Gap {
+    let (noun, since) = (fall_or_rise(percent), time::new_york(interval.start()).format("%a %-d %b"));
+    let text = format!("The sector's {noun} from the close of {since} has no identified cause.");
+    let kind = (GapKind::OpenQuestion, Severity::Low);
+    Gap::new(
+        format!("move/sector/{}", interval.base()),
+        kind,
+        &[],
+        text,
+        "A dated event that bears on the whole sector",
+    )
+    .asking(format!("Which macro release, policy news or fund flow since {since} lies behind the sector's {noun}?"))
+}
+
+/// A later story counts only if it ties that earlier move to an event of the company's own.
+fn earlier_move(job: &Assignment, id: GapId) -> Option<Finding> {
+    let gap = job.book.run.gap(id)?;
+    let moved = move_of(gap, &job.look.context.setup.carried)?;
+    let is_new =
+        |found: &news::Candidate| job.scan.news.fresh().any(|report| report.evidence.id == found.quote.evidence.id);
+    let is_cause =
+        |found: &news::Candidate| found.scope == Scope::Company && found.strength() > Cause::None && is_new(found);
+    let cause = stories(job, moved).into_iter().find(is_cause)?;
+    let mut finding = Finding::new(format!("Explains {id}"));
+    finding.say(Place::Gap(gap.key.clone()), quoted(from_ref(&moved.ticker), &cause.quote)?, Materiality::Minor);
+    finding.closes.push((gap.key.clone(), format!("{} now has a {}.", move_name(moved), cause.strength().label())));
+    Some(finding)
+}
+
+fn stories(job: &Assignment, moved: &Move) -> Vec<news::Candidate> {
+    let own = job.scan.disclosures.iter().filter(|disclosure| disclosure.ticker == moved.ticker);
+    let query = CauseQuery {
+        halfway_at: moved.halfway_at,
+        with_sector: moved.with_sector,
+        filings: own.filter_map(|disclosure| disclosure.key_quote()).collect(),
+        ..query(job, Some(&moved.ticker), moved.percent, moved.interval, moved.window)
+    };
+    job.scan.news.causes(&query)
+}
+
+fn query(
+    job: &Assignment,
+    ticker: Option<&Ticker>,
+    percent: Decimal,
+    interval: Interval,
+    window: Window,
+) -> CauseQuery {
+    let change = |symbol: &Ticker| change_over(job, symbol, window, interval, &job.book.evidence);
+    let others = job.book.run.companies.iter().map(|report| &report.ticker).filter(|other| Some(*other) != ticker);
+    CauseQuery {
+        ticker: ticker.cloned(),
+        percent,
+        start: interval.start(),
+        end: interval.end(),
+        halfway_at: None,
+        with_sector: false,
+        sector_percent: job.rules.universe.benchmarks.sector.as_ref().and_then(change),
+        peers: others.filter_map(|other| Some((other.clone(), change(other)?))).collect(),
+        filings: Vec::new(),
+    }
+}
+
+/// `interval` is today's for that window, or an earlier day's.
+fn change_over(
+    job: &Assignment,
+    symbol: &Ticker,
+    window: Window,
+    interval: Interval,
+    evidence: &EvidenceSet,
+) -> Option<Decimal> {
+    interval.change(evidence.prices(&job.scan.market.measure(symbol, window, Statistic::Change)?.prices)?)?.percent()
+}
+
+fn story(ticker: &Ticker, found: news::Candidate) -> Option<Candidate> {
+    let (tickers, strength) = (from_ref(ticker), found.strength());
+    let backing = found.backing.iter().take(1).filter_map(|quote| quoted(tickers, quote));
+    Some(Candidate {
+        claims: [quoted(tickers, &found.quote)?].into_iter().chain(backing).collect(),
+        ground: Ground::Story {
+            scope: found.scope,
+            source: found.quote.evidence.clone(),
+            origins: found.origins.len(),
+        },
+        strength,
+        objection: found.objection.map(|objection| objection.label()),
+    })
+}
+
+fn unlicensed(job: &Assignment, moved: &Move) -> Option<Candidate> {
+    let window = moved.interval.start()..=moved.interval.end();
+    let about = job
+        .scan
+        .unlicensed
+        .iter()
+        .filter(|item| item.tickers.contains(&moved.ticker) && window.contains(&item.published_at));
+    let item = about.max_by_key(|item| item.is_broker_note)?;
+    let (ticker, when) = (&moved.ticker, time::new_york(item.published_at).format("%H:%M on %a %-d %b"));
+    let noun = if item.is_broker_note { "broker note" } else { "story" };
+    let text = format!(
+        "{} lists a {noun} on {ticker} at {when}. It is not licensed, so it was not read or used.",
+        item.publisher
+    );
+    let kind = (GapKind::LicenceBlock, Severity::Medium);
+    let gap =
+        Gap::new(format!("licence/{ticker}/{when}"), kind, from_ref(ticker), text, "Read it on a licensed terminal")
+            .asking(format!("{ticker}: is the {noun} of {when} on a licensed terminal?"));
+    Some(Candidate {
+        claims: Vec::new(),
+        ground: Ground::Unlicensed(gap),
+        strength: Cause::None,
+        objection: Some("not licensed"),
+    })
+}
+
+fn group_share(job: &Assignment, moved: &Move) -> Option<Candidate> {
+    let market = &job.scan.market;
+    let fund = market.value(group_fund(job.rules)?.0, moved.window, Statistic::Change, job.book)?;
+    let explained = moved.split.map_or(fund, |split| moved.percent - split.own);
+    let share = |part: Decimal| part / moved.percent;
+    let is_share = share(fund) > Decimal::ZERO && share(explained).max(share(fund)) >= LEAST_SHARE;
+    let claim = market.with_the_group(moved.window, job.rules, &job.book.evidence).filter(|_| is_share)?;
+    Some(Candidate { claims: vec![claim], ground: Ground::Group, strength: Cause::Partial, objection: None })
+}

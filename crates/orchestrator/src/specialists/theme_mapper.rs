@@ -1,0 +1,40 @@
+//! The Theme Mapper: who is exposed to a theme, and through which link in the rules.
+
+use domain::{
+    Ticker,
+    claim::Claim,
+    lead::{Materiality, Signal},
+};
+
+use super::{Assignment, Finding, quoted};
+use crate::{draft::words::and, workbook::Place};
+
+pub fn map(job: &Assignment) -> Option<Finding> {
+    let Signal::Theme(name) = &job.lead.signal else { return None };
+    let (universe, news) = (&job.rules.universe, job.scan.news.themes().into_iter().find(|theme| theme.name == *name)?);
+    let theme = universe.theme(name)?;
+    let links = universe.links.iter().filter(|link| news.watched.contains(&link.from));
+    let mut exposed: Vec<Ticker> = Vec::new();
+    for ticker in links.flat_map(|link| &link.to).chain(&theme.exposed) {
+        if !news.companies.contains(ticker) && !exposed.contains(ticker) {
+            exposed.push(ticker.clone());
+        }
+    }
+    let touched: Vec<Ticker> =
+        if news.companies.len() >= 2 { news.companies.clone() } else { [&news.companies[..], &exposed].concat() };
+
+    let mut finding =
+        Finding::new(format!("Touches {}", if touched.is_empty() { "the sector".into() } else { and(&touched) }));
+    let place = Place::Theme(name.clone());
+    let fact = finding.say(place.clone(), quoted(&touched, &news.quote)?, Materiality::Minor);
+    finding.say_why(place, Claim::inference(&touched, &theme.matters, vec![fact.clone()], vec![theme.matters.clone()]));
+    if !exposed.is_empty() {
+        let all = [&news.companies[..], &exposed].concat();
+        let about = finding.add(quoted(&all, &news.quote)?);
+        let question =
+            format!("{}: how much revenue is exposed to the {} news?", Ticker::list(&exposed), name.to_lowercase());
+        finding.ask(&exposed, question, vec![about], Materiality::Minor);
+    }
+    finding.tickers = Some(touched);
+    Some(finding)
+}

@@ -1,0 +1,41 @@
+//! Arguments that several commands share.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta};
+use domain::{Time, run::Run, time};
+use orchestrator::Desk;
+
+use crate::exit::Error;
+
+#[derive(clap::Args)]
+pub struct WhichRun {
+    /// A run's id or date [default: the last run]
+    run: Option<String>,
+}
+
+impl WhichRun {
+    pub fn id(&self, desk: &Desk) -> Result<String, Error> {
+        Ok(desk.find_run(self.run.as_deref())?)
+    }
+
+    pub fn load(&self, desk: &Desk) -> Result<Run, Error> {
+        Ok(desk.stored_run(&self.id(desk)?)?)
+    }
+}
+
+/// RFC 3339, a New York date and time, or a date for 05:30 New York.
+pub fn moment(text: &str) -> Result<Time, String> {
+    let local = |format| NaiveDateTime::parse_from_str(&text.replace('T', " "), format).ok();
+    let on_the_clock = local("%F %R").or(local("%F %T")).map(|local| time::at(local.date(), local.time()));
+    let morning = text.parse::<NaiveDate>().ok().map(|date| time::at(date, time::clock(5, 30)));
+    let exact = DateTime::parse_from_rfc3339(text).ok().map(|time| time.to_utc());
+    let is_plausible = |time: &Time| (1970..2200).contains(&chrono::Datelike::year(time));
+    let fix = "write a date as 2027-03-10, or a time as 2027-03-10T14:05:00-05:00";
+    exact.or(on_the_clock).or(morning).filter(is_plausible).ok_or_else(|| fix.to_owned())
+}
+
+/// "90s", "15m", "1h30m".
+pub fn duration(text: &str) -> Result<TimeDelta, String> {
+    let parsed = humantime::parse_duration(text).ok().and_then(|duration| TimeDelta::from_std(duration).ok());
+    let is_plausible = |limit: &TimeDelta| *limit > TimeDelta::zero() && *limit <= TimeDelta::days(1);
+    parsed.filter(is_plausible).ok_or_else(|| "write a length of time up to a day, such as 90s or 15m".to_owned())
+}

@@ -1,0 +1,35 @@
+use domain::gap::Gap;
+
+use crate::{
+    arguments::WhichRun,
+    context::Context,
+    exit::{Exit, Outcome},
+    table::{name, table},
+};
+
+/// List what a run did not know, and what would close each gap
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dawnbrief gaps")]
+pub struct Args {
+    #[command(flatten)]
+    run: WhichRun,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let run = args.run.load(&context.desk()?)?;
+    let cells = |gap: &Gap| {
+        let day = format!("day {}", gap.age + 1);
+        [
+            gap.id.to_string(),
+            name(&gap.kind),
+            name(&gap.severity),
+            name(&gap.state),
+            day,
+            gap.text.clone(),
+            gap.closes_with.clone(),
+        ]
+    };
+    let header = ["Id", "Kind", "Severity", "State", "Age", "Gap", "What would close it"];
+    context.ledger(&run, &run.gaps, || table(header, run.gaps.iter().map(cells)))?;
+    Ok(Exit::Done)
+}

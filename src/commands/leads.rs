@@ -1,0 +1,48 @@
+use domain::lead::Lead;
+use serde::Serialize;
+
+use crate::{
+    arguments::WhichRun,
+    context::Context,
+    exit::{Exit, Outcome},
+    table::{name, table},
+};
+
+/// List a run's leads, with each one's priority and what its specialists found
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  dawnbrief leads 2027-03-10")]
+pub struct Args {
+    #[command(flatten)]
+    run: WhichRun,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    priority: i32,
+    #[serde(flatten)]
+    lead: &'a Lead,
+}
+
+pub fn run(args: Args, context: &Context) -> Outcome {
+    let run = args.run.load(&context.desk()?)?;
+    let mut rows: Vec<Row> = run.leads.iter().map(|lead| Row { priority: lead.priority(), lead }).collect();
+    rows.sort_by_key(|row| std::cmp::Reverse(row.priority));
+    let cells = |Row { priority, lead }: &Row| {
+        let reasons: Vec<String> =
+            lead.reasons.iter().map(|reason| format!("{} {:+}", reason.name, reason.weight)).collect();
+        let results: Vec<String> =
+            lead.results.iter().map(|result| format!("{}: {}.", result.specialist, result.summary)).collect();
+        [
+            lead.id.to_string(),
+            lead.title.clone(),
+            priority.to_string(),
+            reasons.join(", "),
+            name(&lead.status),
+            results.join(" "),
+        ]
+    };
+    context.ledger(&run, &rows, || {
+        table(["Id", "Lead", "Priority", "Reasons", "Status", "Result"], rows.iter().map(cells))
+    })?;
+    Ok(Exit::Done)
+}
