@@ -98,7 +98,7 @@ fn format(admitted: &Admitted, rendered: &Rendered, document: &Document, rules: 
     let (words, most) = (page_words(rendered.markdown), rules.standard.page.most_words(run));
     if words > most {
         problems.push(format!("page one has {words} words, and the limit is {most}"));
-    } else if !rendered.fits_one_page && most <= rules.standard.page.words {
+    } else if !rendered.fits_one_page && rules.standard.page.needs_one_sheet(run) {
         problems.push("page one does not fit on one sheet".into());
     }
     problems

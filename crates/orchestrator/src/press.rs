@@ -14,9 +14,12 @@ use domain::{
     evidence::Clearance,
     run::{Action, Criterion, Failure, Target},
 };
-use publisher::{Page, Summary};
+use publisher::{Page, Summary, fits_one_page};
 
 use crate::{Error, Handbook, desk::write_whole, draft::shorten, morning::Context, workbook::Workbook};
+
+/// How many words to cut at a time from a page that is within its word limit and still runs past one sheet.
+const SHEET_CUT: usize = 25;
 
 /// A brief and where its files are.
 pub struct Brief {
@@ -30,7 +33,8 @@ impl Brief {
     /// A brief whose files are, or will be, `folder/RUN.md` and its siblings.
     pub fn new(admitted: Admitted, handbook: &Handbook, folder: &Path) -> Self {
         let path = |ending: &str| folder.join(format!("{}.{ending}", admitted.run().id));
-        let files = [("markdown", path("md")), ("html", path("html")), ("json", path("json"))].into();
+        let files =
+            [("markdown", path("md")), ("html", path("html")), ("pdf", path("pdf")), ("json", path("json"))].into();
         Self { markdown: handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal)), admitted, files }
     }
 
@@ -39,14 +43,17 @@ impl Brief {
         publisher::summary(&self.admitted, self.files.clone())
     }
 
-    /// Each file's path and content.
+    /// Each file's path and content. A PDF that cannot be made does not hold back the rest.
     pub fn render(&self, handbook: &Handbook) -> Vec<(&Path, Vec<u8>)> {
         let page = Page::new(&self.admitted, Clearance::Internal);
-        vec![
+        let pdf = publisher::pdf(&page).ok().map(|bytes| (self.files["pdf"].as_path(), bytes));
+        let mut files: Vec<(&Path, Vec<u8>)> = vec![
             (&self.files["markdown"], self.markdown.clone().into()),
             (&self.files["html"], handbook.publisher.html(&page).into()),
             (&self.files["json"], serde_json::to_vec_pretty(&self.summary()).unwrap_or_default()),
-        ]
+        ];
+        files.extend(pdf);
+        files
     }
 
     pub fn write(&self, handbook: &Handbook) -> Result<(), Error> {
@@ -63,9 +70,12 @@ impl Context<'_> {
     pub fn lay_out(&self, book: &mut Workbook) {
         shorten(book, 0);
         while let Ok(admitted) = self.admit(book) {
-            let markdown = self.handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal));
-            let most = self.handbook.rules.standard.page.most_words(&book.run);
-            let excess = auditor::page_words(&markdown).saturating_sub(most);
+            let (page, limits) = (Page::new(&admitted, Clearance::Internal), &self.handbook.rules.standard.page);
+            let words = auditor::page_words(&self.handbook.publisher.markdown(&page));
+            let excess = match words.saturating_sub(limits.most_words(&book.run)) {
+                0 if limits.needs_one_sheet(&book.run) && !fits_one_page(&page) => SHEET_CUT,
+                excess => excess,
+            };
             if excess == 0 || !shorten(book, excess) {
                 break;
             }
@@ -75,8 +85,10 @@ impl Context<'_> {
     pub fn audit(&self, book: &Workbook) -> Vec<Failure> {
         match self.admit(book) {
             Ok(admitted) => {
-                let markdown = self.handbook.publisher.markdown(&Page::new(&admitted, Clearance::Internal));
-                auditor::audit(&admitted, &Rendered { markdown: &markdown, fits_one_page: true }, &self.handbook.rules)
+                let page = Page::new(&admitted, Clearance::Internal);
+                let markdown = self.handbook.publisher.markdown(&page);
+                let rendered = Rendered { markdown: &markdown, fits_one_page: fits_one_page(&page) };
+                auditor::audit(&admitted, &rendered, &self.handbook.rules)
             }
             Err(AdmitError { id, rejection, .. }) => vec![Failure {
                 criterion: Criterion::Evidence,

@@ -1,9 +1,10 @@
 use dawnbrief_publisher::Page;
 use domain::{
-    brief::{PARTIAL_LINE, Role, Section, Subject},
-    claim::Claim,
+    brief::{PARTIAL_LINE, Role, Section, Status, Subject},
+    claim::{Claim, Receipt},
     evidence::Clearance,
     gap::GapState,
+    number::Unit,
     run::RunKind,
 };
 
@@ -47,9 +48,9 @@ None.
 
 ## Source appendix
 
-1. Meridell Wire: Results, Tue 9 Mar 2027 16:05 ET. High trust. <https://example.com/results>
-2. Our note: Results, Tue 9 Mar 2027 16:05 ET. Our research, internal.
-3. Exchange feed: 3 price series, read Wed 10 Mar 2027 05:30 ET. Market data.
+1. Meridell Wire: Results (Tue 9 Mar 2027 16:05 ET). High trust. <https://example.com/results>
+2. Our note: Results (Tue 9 Mar 2027 16:05 ET). Our research, internal.
+3. Exchange feed: 3 price series (read Wed 10 Mar 2027 05:30 ET). Market data.
 
 - **c1.** NVDA 93.10 (close 9 Mar) / 100.00 (close 8 Mar) - 1 = -6.9% [3].
 - **c2.** AMD 99.90 (close 9 Mar) / 100.00 (close 8 Mar) - 1 = -0.1% [3].
@@ -127,4 +128,16 @@ fn gaps_that_left_page_one_are_in_the_appendix() {
 - **g3, expired.** A note is unread. It was never resolved.
 ";
     assert!(morning.markdown().contains(expected));
+}
+
+#[test]
+fn arithmetic_keeps_the_sign_that_a_sentence_gives_in_words() {
+    let mut morning = Morning::empty();
+    let price = morning.company("MU", Status::Minor, 96.into()).price.unwrap();
+    let Receipt::Calculation { figures, .. } = &morning.run.claims[&price].claim.receipt else { panic!("a price") };
+    let figures = vec![figures[0].formula.clone().shown_as(Unit::Size)];
+    let fall = morning.claim(Claim::calculation(&[], "MU fell {}.", figures, vec![], &morning.evidence).unwrap());
+    morning.item(Section::Summary, Subject::Plain, &[(Role::Fact, &fall)]);
+    let markdown = morning.markdown();
+    assert!(markdown.contains("MU fell 4.0%. [c1]") && markdown.contains(" - 1 = -4.0% [1]"), "{markdown}");
 }

@@ -29,7 +29,7 @@ pub const NOTE: &str = "We model memory prices down 10%.";
 
 pub struct Morning {
     pub run: Run,
-    evidence: EvidenceSet,
+    pub evidence: EvidenceSet,
 }
 
 fn day(day: u32) -> NaiveDate {

@@ -168,6 +168,11 @@ impl PageLimits {
         let words = if run.kind == RunKind::Event { self.event_words } else { self.words };
         words + run.companies.len().saturating_sub(Self::COMPANIES) * Self::WORDS_PER_COMPANY
     }
+
+    /// A universe so large that its word limit grows may run past one sheet too.
+    pub fn needs_one_sheet(&self, run: &Run) -> bool {
+        self.most_words(run) <= self.words
+    }
 }
 
 impl Standard {

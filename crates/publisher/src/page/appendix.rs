@@ -54,7 +54,7 @@ impl Appendix {
 }
 
 fn source(Source { publisher, title, time, standing, link }: Source) -> Line {
-    Line { link, ..Line::text(format!("{publisher}: {title}, {time} ET. {standing}.")) }
+    Line { link, ..Line::text(format!("{publisher}: {title} ({time} ET). {standing}.")) }
 }
 
 fn calculation(number: usize, claim: &Claim, citations: &Citations) -> Line {

@@ -43,7 +43,7 @@ pub struct Group {
 pub struct Chart {
     /// Closes from left to right, within a square of side 100 whose origin is at the top left.
     pub points: Vec<(f64, f64)>,
-    /// "60 closes to 9 Mar: low 95.00, high 103.00, last 93.10".
+    /// "60 closes to 9 Mar: low 95.00, high 103.00".
     pub caption: String,
 }
 
@@ -102,12 +102,20 @@ fn company(report: &CompanyReport, citations: &Citations) -> Company {
         found.map(Need::label).collect::<Vec<_>>().join(", ")
     };
     let today = time::date_of(citations.run().as_of);
-    let prices = citations.visible_prices(report);
+    let is_overnight = |moved: &&Move| moved.ticker == report.ticker && moved.window == Window::Overnight;
+    let overnight = citations.run().moves.iter().find(is_overnight);
+    let chart = citations.visible_prices(report).and_then(|prices| {
+        // In the shares of the last close, as the bars are.
+        let latest = overnight
+            .and_then(|moved| moved.interval.change(prices))
+            .map(|change| change.to.saturating_mul(change.split));
+        chart(&prices.rescaled_until(today, CHART_DAYS), latest)
+    });
     Company {
         ticker: report.ticker.to_string(),
         name: report.name.clone(),
         change: String::new(),
-        chart: prices.and_then(|prices| chart(&prices.rescaled_until(today, CHART_DAYS))),
+        chart,
         checked: needs(true),
         unchecked: needs(false),
         checks: report.checks.iter().map(check).collect(),
@@ -129,20 +137,18 @@ fn check(check: &source::Check) -> Check {
     }
 }
 
-fn chart(bars: &[Bar]) -> Option<Chart> {
+/// `latest` is where a flagged move since the close has taken the price.
+fn chart(bars: &[Bar], latest: Option<Decimal>) -> Option<Chart> {
     let [_, .., last] = bars else { return None };
-    let closes = || bars.iter().map(|bar| bar.close);
-    let (low, high) = (closes().min()?, closes().max()?);
-    let depth = |close: Decimal| (high - close).checked_div(high - low).map_or(0.5, |share| share.as_f64());
-    let points = closes().zip(0..).map(|(close, day)| (f64::from(day) / (bars.len() - 1) as f64, depth(close)));
-    let [low, high, close] = [low, high, last.close].map(|price| fixed(price, 2));
+    let prices: Vec<Decimal> = bars.iter().map(|bar| bar.close).chain(latest).collect();
+    let (low, high) = (*prices.iter().min()?, *prices.iter().max()?);
+    let depth = |price: Decimal| (high - price).checked_div(high - low).map_or(0.5, |share| share.as_f64());
+    let point =
+        |(day, price): (usize, &Decimal)| (percent(day as f64 / (prices.len() - 1) as f64), percent(depth(*price)));
+    let (date, since) = (last.date.format("%-d %b"), if latest.is_some() { ", and the move since" } else { "" });
     Some(Chart {
-        points: points.map(|(x, y)| (percent(x), percent(y))).collect(),
-        caption: format!(
-            "{} closes to {}: low {low}, high {high}, last {close}",
-            bars.len(),
-            last.date.format("%-d %b")
-        ),
+        points: prices.iter().enumerate().map(point).collect(),
+        caption: format!("{} closes to {date}{since}: low {}, high {}", bars.len(), fixed(low, 2), fixed(high, 2)),
     })
 }
 

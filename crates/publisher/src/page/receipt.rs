@@ -6,6 +6,7 @@ use domain::{
     claim::{self, Claim, ClaimId, ClaimKind},
     evidence::{Evidence, EvidenceKind, EvidenceSet, Trust},
     gap::Gap,
+    number::{Unit, fixed},
     text::{Span, one_line},
     time,
 };
@@ -111,7 +112,13 @@ fn basis<'a>(claim: &'a Claim, citations: &Citations<'a>) -> Vec<&'a Claim> {
 pub(super) fn workings(claim: &Claim, evidence: &EvidenceSet) -> Vec<Working> {
     let worked = derived(claim).filter_map(|figure| {
         let worked = figure.formula.work(evidence)?;
-        Some(Working { arithmetic: worked.workings, result: figure.unit.print(worked.value) })
+        // A sentence may give the direction in words, but the arithmetic must keep its sign.
+        let result = match &figure.unit {
+            Unit::Size => Unit::Change.print(worked.value),
+            Unit::Magnitude => fixed(worked.value, 1),
+            unit => unit.print(worked.value),
+        };
+        Some(Working { arithmetic: worked.workings, result })
     });
     worked.collect()
 }

@@ -45,7 +45,7 @@ impl Trace {
         let counts = [(leads.len(), "lead"), (results, "specialist run"), (run.cycles.len(), "critic cycle")];
         let set_aside = run.set_aside.iter().take(MOST_SET_ASIDE).map(|item| {
             let title = if item.title.is_empty() { String::new() } else { format!("“{}”", item.title) };
-            let line = Line::text(format!("{title} {}", capitalised(&item.why)));
+            let line = Line::text(format!("{title} ({})", item.why));
             Line { link: web_address(&item.url), ..line.opening_with(format!("{}.", capitalised(&item.kind))) }
         });
         Self {

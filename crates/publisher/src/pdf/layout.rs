@@ -144,7 +144,7 @@ fn legend() -> Row {
     let keys =
         [Status::Material, Status::Unresolved].map(|status| (format!("  • {}", status.label()), colour_of(status)));
     let mut row = Row { space_above: 3.0, ..Row::of(Vec::new(), SMALL) };
-    for (key, colour) in [("Recent daily closes, each to its own scale".to_owned(), MUTED)].into_iter().chain(keys) {
+    for (key, colour) in [("Recent prices, each to its own scale".to_owned(), MUTED)].into_iter().chain(keys) {
         let x = row.texts.iter().map(Text::width).sum();
         row.texts.push(Text::new(key, SMALL.coloured(colour)).at(x));
     }
