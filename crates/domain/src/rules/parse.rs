@@ -93,7 +93,7 @@ fn in_plain_words(expected: &str) -> &str {
         "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, zero or more, without quotes",
         "i32" | "i64" => "a whole number, without quotes",
         "a sequence" => "a list in [brackets]",
-        "a string" => "text in \"quotes\"",
+        "a string" | "literal string" => "text in \"quotes\"",
         "a boolean" => "true or false, without quotes",
         _ if expected.contains("Decimal") => "a plain number, such as 2.5",
         _ => expected,

@@ -6,7 +6,7 @@ use domain::{
     Ticker,
     brief::{Item, Priced, Role, Section, Sentence, Status, Subject},
     claim::Claim,
-    gap::GapKind,
+    gap::{Gap, GapKind},
     lead::{LeadStatus, Materiality},
     moves::{Cause, Move},
     run::CompanyReport,
@@ -15,6 +15,8 @@ use rust_decimal::Decimal;
 
 use super::{Draft, unknowns::move_key};
 use crate::workbook::Place;
+
+const MOST_QUOTES: usize = 3;
 
 impl Draft<'_> {
     pub(super) fn assign_statuses(&mut self) {
@@ -44,7 +46,7 @@ impl Draft<'_> {
         self.book.run.moves.iter().rev().filter(|moved| moved.ticker == *ticker).cloned().collect()
     }
 
-    fn live_conflicts(&self, ticker: &Ticker) -> impl Iterator<Item = &domain::gap::Gap> {
+    fn live_conflicts(&self, ticker: &Ticker) -> impl Iterator<Item = &Gap> {
         let live = self.book.run.gaps.iter().filter(|gap| gap.kind == GapKind::SourceConflict && self.is_current(gap));
         live.filter(move |gap| gap.tickers.contains(ticker))
     }
@@ -64,39 +66,51 @@ impl Draft<'_> {
         ranked
     }
 
+    /// One item a company, in order, with nothing said yet.
     pub(super) fn companies(&mut self) -> Vec<Item> {
         let ranked = self.ranked();
         let item = |(ticker, status): (Ticker, Status)| {
-            let price = self.market.price(&ticker, &self.book.evidence).and_then(|claim| self.book.add_claim(claim));
-            let sentences = self.company_sentences(&ticker);
+            let price = self.market.price(&ticker, !self.moves(&ticker).is_empty(), &self.book.evidence);
+            let price = price.and_then(|claim| self.book.add_claim(claim));
             let subject = Subject::Companies { status, companies: vec![Priced { ticker, price }] };
-            Item { section: Section::Companies, subject, sentences }
+            Item { section: Section::Companies, subject, sentences: Vec::new() }
         };
         ranked.into_iter().map(item).collect()
     }
 
-    /// The cause of each move, then what else was found.
-    fn company_sentences(&mut self, ticker: &Ticker) -> Vec<Sentence> {
+    pub(super) fn fill(&mut self, item: &mut Item) {
+        if let Subject::Companies { status, companies } = &item.subject {
+            item.sentences =
+                companies.iter().flat_map(|company| self.company_sentences(&company.ticker, *status)).collect();
+        }
+    }
+
+    /// The cause of each move, then what else was found. A line is no place for a pile of quotes.
+    fn company_sentences(&mut self, ticker: &Ticker, status: Status) -> Vec<Sentence> {
         let moves = self.moves(ticker);
         let mut sentences = Vec::new();
-        for moved in moves.iter().filter(|moved| moved.cause != Cause::None) {
+        for moved in &moves {
+            let Some((cause, rest)) = moved.claims.split_first().filter(|_| moved.cause != Cause::None) else {
+                continue;
+            };
             if moves.len() > 1 {
                 let which = self.market.movers(moved.window, &[(ticker.clone(), moved.percent)], &self.book.evidence);
                 sentences.extend(self.write(which, Role::Fact));
             }
-            for (index, claim) in moved.claims.iter().enumerate() {
-                let is_quote = self.book.claim(claim).is_some_and(|claim| !claim.receipt.passages().is_empty());
-                sentences.extend(match index {
-                    0 => self.once_or_point(claim, Role::Cause(moved.cause)),
-                    _ if is_quote => self.once(claim, Role::Fact),
-                    _ => Some(Sentence { claim: claim.clone(), role: Role::Fact }),
-                });
-            }
+            sentences.extend(self.once_or_point(cause, Role::Cause(moved.cause)));
+            let shares = rest.iter().filter(|claim| moved.cause == Cause::Partial && !self.is_quote(claim));
+            sentences.extend(shares.map(|claim| Sentence { claim: claim.clone(), role: Role::Fact }));
         }
         let gives_cause = |claim| moves.iter().any(|moved| moved.claims.contains(claim));
         let points = self.points(&Place::Company(ticker.clone()));
         let others: Vec<_> = points.iter().filter(|point| !gives_cause(&point.claim)).collect();
-        sentences.extend(others.iter().filter_map(|point| self.once(&point.claim, point.role)));
+        let most_quotes = if status == Status::Material { MOST_QUOTES } else { 1 };
+        for point in &others {
+            let quotes = sentences.iter().filter(|sentence| self.is_quote(&sentence.claim)).count();
+            if quotes < most_quotes || !self.is_quote(&point.claim) {
+                sentences.extend(self.once(&point.claim, point.role));
+            }
+        }
         if let Some(best) =
             others.first().filter(|best| sentences.is_empty() && best.materiality > Materiality::Routine)
         {
@@ -108,7 +122,10 @@ impl Draft<'_> {
                 .extend(self.write(Claim::uncertainty(&[], "Sources conflict.", conflicts, Vec::new()), Role::Fact));
         }
         if sentences.is_empty() {
-            sentences.extend(self.unchecked(ticker).and_then(|claim| self.write(claim, Role::Fact)));
+            let gaps = moves.iter().filter_map(|moved| Some(self.gap_of(moved)?.id)).collect::<Vec<_>>();
+            let unexplained =
+                (!gaps.is_empty()).then(|| Claim::uncertainty(&[], "No identified cause.", gaps, Vec::new()));
+            sentences.extend(self.write(self.unchecked(ticker).or(unexplained), Role::Fact));
         }
         sentences
     }

@@ -128,7 +128,7 @@ fn apply(book: &mut Workbook, index: usize, cut: Cut) {
         Cut::Sentence(at) => drop(book.run.items[index].sentences.remove(at)),
         Cut::Quote(at) => {
             let quote = book.run.items[index].sentences[at].claim.clone();
-            book.run.items[index].sentences[at].claim = pointer(book, &quote).unwrap_or(quote);
+            book.run.items[index].sentences[at].claim = pointer(book, &quote, false).unwrap_or(quote);
         }
         Cut::Prices => {
             if let Subject::Companies { companies, .. } = &mut book.run.items[index].subject {

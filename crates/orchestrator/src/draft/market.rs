@@ -76,24 +76,28 @@ impl Market {
             }
             clauses.claim(&[], |words| format!("{opening}: {}.", words.join(", ")), evidence)
         };
-        let lines = [
-            line(Window::Overnight, format!("Since {day}'s close")),
-            line(Window::Session, format!("{day}'s session")),
-        ];
+        let lines = if self.has_overnight() {
+            vec![
+                line(Window::Overnight, format!("Moves are since {day}'s close")),
+                line(Window::Session, format!("On {day}")),
+            ]
+        } else {
+            vec![line(Window::Session, format!("Moves are {day}'s, close to close"))]
+        };
         lines.into_iter().flatten().collect()
     }
 
-    /// "NVDA +0.3% premarket (Wed -6.9%)", or "NVDA -6.9% Wed".
-    pub fn price(&self, ticker: &Ticker, evidence: &EvidenceSet) -> Option<Claim> {
+    /// "NVDA +0.3% premarket (Wed -6.9%)". Unless the company has a flagged move, the header names the first window.
+    pub fn price(&self, ticker: &Ticker, is_flagged: bool, evidence: &EvidenceSet) -> Option<Claim> {
         let mut clauses = Clauses::default();
-        let overnight =
-            format!("{{}} {}{}", self.label(Window::Overnight), self.adjustment(ticker, Window::Overnight, evidence));
+        let label = |window, is_needed| if is_needed { format!(" {}", self.label(window)) } else { String::new() };
+        let adjustment = |window| self.adjustment(ticker, window, evidence);
+        let overnight = format!("{{}}{}{}", label(Window::Overnight, is_flagged), adjustment(Window::Overnight));
         clauses.add(overnight, self.change(ticker, Window::Overnight), Unit::Change, evidence);
-        let (day, adjustment) = (self.label(Window::Session), self.adjustment(ticker, Window::Session, evidence));
         let session = if clauses.words.is_empty() {
-            format!("{{}} {day}{adjustment}")
+            format!("{{}}{}{}", label(Window::Session, self.has_overnight()), adjustment(Window::Session))
         } else {
-            format!("({day} {{}}{adjustment})")
+            format!("({} {{}}{})", self.label(Window::Session), adjustment(Window::Session))
         };
         clauses.add(session, self.change(ticker, Window::Session), Unit::Change, evidence);
         clauses.claim(from_ref(ticker), |words| format!("{ticker} {}", words.join(" ")), evidence)

@@ -10,12 +10,13 @@ pub mod words;
 use std::collections::HashSet;
 
 use domain::{
-    brief::{Item, Role, Section, Sentence, Subject},
-    claim::{Claim, ClaimId},
+    brief::{Item, Role, Section, Sentence, Status, Subject},
+    claim::{Claim, ClaimId, Receipt},
     lead::Signal,
     number::counted,
     rules::Rules,
     state::Carried,
+    time,
 };
 
 pub use self::{
@@ -31,24 +32,28 @@ use crate::{
 impl Look<'_> {
     pub fn draft(&mut self) {
         let (rules, carried) = (&self.context.handbook.rules, &self.context.setup.carried);
-        let mut draft =
-            Draft { book: &mut self.book, market: &self.scan.market, rules, carried, shown: HashSet::new() };
+        let mut draft = Draft {
+            book: &mut self.book,
+            market: &self.scan.market,
+            rules,
+            carried,
+            shown: HashSet::new(),
+            in_summary: HashSet::new(),
+        };
         draft.raise_unexplained();
         draft.assign_statuses();
-        // In reading order, so that a quote stands where the reader meets it first.
-        let sections = [
-            draft.header(),
-            draft.summary(),
-            draft.companies(),
-            draft.themes(),
-            draft.unexplained(),
-            draft.gaps(),
-            draft.questions(),
-        ];
+        // Each quote is printed once, so the parts that most need theirs choose first.
+        let (header, summary) = (draft.header(), draft.summary());
+        draft.in_summary = draft.shown.clone();
+        let (gaps, mut companies) = (draft.gaps(), draft.companies());
+        companies.iter_mut().filter(|item| is_weighty(item)).for_each(|item| draft.fill(item));
+        let themes = draft.themes();
+        companies.iter_mut().filter(|item| !is_weighty(item)).for_each(|item| draft.fill(item));
+        let sections = [header, summary, themes, companies, draft.unexplained(), gaps, draft.questions()];
         let run = &mut self.book.run;
         run.items = sections.concat();
-        run.items.sort_by_key(|item| item.section);
-        run.quality = self.scan.quality.clone();
+        run.quality = vec![format!("as of {} ET", time::new_york(run.as_of).format("%H:%M"))];
+        run.quality.extend(self.scan.quality.iter().cloned());
         run.quality.push(counted(run.gaps.iter().filter(|gap| gap.is_open()).count(), "open gap"));
         run.quality.push("mechanical checks only".into());
         self.context.lay_out(&mut self.book);
@@ -62,6 +67,8 @@ struct Draft<'a> {
     carried: &'a Carried,
     /// The passages and sentences already on the page.
     shown: HashSet<String>,
+    /// Those of them that no cut can remove.
+    in_summary: HashSet<String>,
 }
 
 impl Draft<'_> {
@@ -81,21 +88,28 @@ impl Draft<'_> {
         Some(Sentence { claim: self.book.add_claim(claim.into()?)?, role })
     }
 
+    /// What a claim says, whoever it is attributed to.
+    fn gist(&self, id: &ClaimId) -> Option<String> {
+        let claim = self.book.claim(id)?;
+        let quoted =
+            if let Receipt::Quote { passage, .. } = &claim.receipt { self.book.evidence.text(passage) } else { None };
+        Some(quoted.unwrap_or(&claim.text).to_owned())
+    }
+
+    fn is_quote(&self, id: &ClaimId) -> bool {
+        self.book.claim(id).is_some_and(|claim| matches!(claim.receipt, Receipt::Quote { .. }))
+    }
+
     /// A claim as a sentence, unless the page has already said it.
     fn once(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
-        let said = self.book.claim(claim)?;
-        let words = match said.receipt.passages()[..] {
-            [passage] if said.text.contains('“') => self.book.evidence.text(passage)?,
-            _ => &said.text,
-        };
-        self.shown.insert(words.to_owned()).then(|| Sentence { claim: claim.clone(), role })
+        self.shown.insert(self.gist(claim)?).then(|| Sentence { claim: claim.clone(), role })
     }
 
     /// A claim as a sentence; a quote that the page already holds is pointed to rather than repeated.
     fn once_or_point(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
+        let is_above = self.in_summary.contains(&self.gist(claim)?);
         self.once(claim, role).or_else(|| {
-            let claim = words::pointer(self.book, claim).unwrap_or_else(|| claim.clone());
-            Some(Sentence { claim: self.book.claim(&claim)?.id.clone(), role })
+            Some(Sentence { claim: words::pointer(self.book, claim, is_above).unwrap_or_else(|| claim.clone()), role })
         })
     }
 
@@ -129,6 +143,10 @@ impl Draft<'_> {
         }
         items
     }
+}
+
+fn is_weighty(item: &Item) -> bool {
+    matches!(item.subject, Subject::Companies { status: Status::Material | Status::Unresolved, .. })
 }
 
 /// An item with no opening, or nothing if it would be empty.

@@ -3,7 +3,7 @@
 use domain::{
     Ticker,
     brief::{Item, Role, Section, Sentence, Status},
-    claim::{Claim, ClaimId},
+    claim::{Claim, ClaimId, Receipt},
     lead::Materiality,
     measure::Statistic,
     moves::{Cause, Move, Window},
@@ -70,7 +70,8 @@ impl Draft<'_> {
     fn why_it_matters(&mut self, event: &Event) -> Option<Sentence> {
         let cites = vec![event.claim.clone()];
         let Some(ticker) = &event.ticker else {
-            let text = "A cause that is common to the group could outweigh company news today.";
+            let text =
+                "If the cause is common to the group, single moves may say little about the companies themselves.";
             let has_material = self.book.run.companies.iter().any(|report| report.status == Status::Material);
             return has_material
                 .then(|| self.write(Claim::inference(&[], text, cites, Vec::new()), Role::WhyItMatters))?;
@@ -136,7 +137,7 @@ impl Draft<'_> {
             let text = format!("There is no identified cause for {whose}.");
             Claim::uncertainty(&tickers, text, gaps.map(|gap| gap.id).take(MOST_MOVERS).collect(), Vec::new())
         };
-        let domain::claim::Receipt::Uncertainty { gaps, .. } = &claim.receipt else { return None };
+        let Receipt::Uncertainty { gaps, .. } = &claim.receipt else { return None };
         if gaps.is_empty() { None } else { self.write(claim, Role::Fact) }
     }
 

@@ -39,7 +39,7 @@ pub fn move_name(moved: &Move) -> String {
 
 /// The gap that a move leaves when nothing, or only something outside the company, explains it.
 pub fn move_gap(moved: &Move, cause: Cause, rules: &Rules) -> Gap {
-    let (name, ticker) = (move_name(moved), &moved.ticker);
+    let name = move_name(moved);
     let is_severe = moved.percent.abs() >= rules.standard.escalation.unexplained_percent;
     let (text, severity) = match cause {
         Cause::None => {
@@ -47,12 +47,13 @@ pub fn move_gap(moved: &Move, cause: Cause, rules: &Rules) -> Gap {
         }
         _ => (format!("{name} has no company-specific primary catalyst."), Severity::Low),
     };
-    let since = time::short(moved.interval.start());
-    let question = format!(
-        "{ticker}: is there a broker note, conference remark or block trade since {since} that these sources missed?"
-    );
     let closes_with = "A dated event that was public before the move";
-    Gap::new(move_key(moved), (GapKind::OpenQuestion, severity), from_ref(ticker), text, closes_with).asking(question)
+    let gap = Gap::new(move_key(moved), (GapKind::OpenQuestion, severity), from_ref(&moved.ticker), text, closes_with);
+    match cause {
+        Cause::None => gap.asking(format!("Was there a broker note, conference remark or block trade behind {name}?")),
+        _ if is_severe => gap.asking(format!("What took {name} so far past the group's?")),
+        _ => gap,
+    }
 }
 
 impl Draft<'_> {
@@ -72,7 +73,7 @@ impl Draft<'_> {
         gap.is_open() && (is_outage || gap.unchanged_for < self.rules.standard.gaps.on_page_days)
     }
 
-    fn gap_of(&self, moved: &Move) -> Option<&Gap> {
+    pub(super) fn gap_of(&self, moved: &Move) -> Option<&Gap> {
         let key = move_key(moved);
         self.book.run.gaps.iter().find(|gap| gap.key == key && gap.is_open() && self.book.was_raised(gap.id))
     }

@@ -46,15 +46,16 @@ pub fn source_name(from: &Provenance) -> String {
         EvidenceKind::Release => format!("the {issuer} release{when}"),
         EvidenceKind::Transcript => format!("the {issuer} call"),
         EvidenceKind::Filing => format!("the {}{when}", from.title),
-        _ => from.title.clone(),
+        _ => format!("the file {}", from.title),
     }
 }
 
 /// A few words that name a quote's source, to stand in for the quote. Its leads count it as theirs.
-pub fn pointer(book: &mut Workbook, quote: &ClaimId) -> Option<ClaimId> {
+pub fn pointer(book: &mut Workbook, quote: &ClaimId, is_above: bool) -> Option<ClaimId> {
     let Receipt::Quote { passage, .. } = &book.claim(quote)?.receipt else { return None };
     let source = book.evidence.get(&passage.evidence)?;
-    let text = format!("See {}.", source_name(&source.from));
+    let name = source_name(&source.from);
+    let text = if is_above { format!("T{}, quoted above.", &name[1..]) } else { format!("See {name}.") };
     let id = book.add_claim(Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &book.evidence)?)?;
     let owners = book.run.leads.iter_mut().filter(|lead| lead.claims.contains(quote) && !lead.claims.contains(&id));
     owners.for_each(|lead| lead.claims.push(id.clone()));

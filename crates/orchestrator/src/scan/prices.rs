@@ -24,6 +24,7 @@ pub struct Market {
     pub session: Interval,
     pub overnight: Interval,
     listings: BTreeMap<Ticker, Listing>,
+    has_intraday_source: bool,
     /// The delay of the feed that gave the latest prices.
     delay: Option<String>,
 }
@@ -60,7 +61,8 @@ impl Market {
     pub(super) fn read(scanner: &Scanner, bars: Vec<Asked>, trades: Vec<Asked>, book: &mut Workbook) -> Self {
         let (session, as_of) = (scanner.session, scanner.as_of);
         let overnight = Interval::SinceClose { from: time::date_of(session.end()), to: as_of };
-        let mut market = Self { session, overnight, listings: BTreeMap::new(), delay: None };
+        let has_intraday_source = trades.iter().any(|asked| !asked.replies.is_empty());
+        let mut market = Self { session, overnight, listings: BTreeMap::new(), has_intraday_source, delay: None };
         for (bars, trades) in bars.into_iter().zip(trades) {
             let Some((mut source, mut prices)) = best(bars) else { continue };
             if let Some((intraday_source, intraday)) = best(trades) {
@@ -149,14 +151,14 @@ impl Market {
             let is = |ticker: &&Ticker| self.listings.get(*ticker).is_some_and(|listing| listing.latest == latest);
             covered.iter().filter(is).cloned().collect()
         };
-        let label = self.label(Window::Overnight);
+        let kind = if self.label(Window::Overnight) == "premarket" { "premarket" } else { "later" };
         let (thin, missing) = (having(Latest::Thin), having(Latest::Missing));
         let mut flags = Vec::new();
         if !thin.is_empty() {
-            flags.push(format!("no reliable price {label} for {}", some_of(&thin)));
+            flags.push(format!("no reliable price for {}", some_of(&thin)));
         }
-        if self.has_overnight() {
-            flags.extend((!missing.is_empty()).then(|| format!("no price {label} for {}", some_of(&missing))));
+        if self.has_intraday_source {
+            flags.extend((!missing.is_empty()).then(|| format!("no {kind} price for {}", some_of(&missing))));
             flags.extend(self.delay.iter().map(|delay| format!("latest prices {delay}")));
         }
         flags
