@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod desk;
+mod formats;
 mod mornings;
 mod prices;
 mod support;

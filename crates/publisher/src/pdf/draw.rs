@@ -14,13 +14,13 @@ use krilla::{
     page::PageSettings,
     paint::{self, Fill, LineJoin, Paint},
     surface::Surface,
-    text::{Font, TextDirection},
+    text::{Font, GlyphId, KrillaGlyph},
 };
 
 use super::{
     layout::{SHEET, Sheet},
     rows::{Link, Row, Stroke},
-    style::{Colour, FONTS},
+    style::{Colour, FONTS, Glyph},
 };
 
 /// How far down a row its text stands.
@@ -63,7 +63,11 @@ fn write(surface: &mut Surface, (x, y): (f32, f32), row: &Row, fonts: &[Font; 2]
         let (start, style) = (Point::from_xy(x + text.x, y + row.height * BASELINE), text.style);
         surface.set_fill(Some(Fill { paint: paint(style.colour), ..Fill::default() }));
         let font = fonts[usize::from(style.bold)].clone();
-        surface.draw_text(start, font, style.size, &text.text, false, TextDirection::LeftToRight);
+        let glyphs = text.text.char_indices().map(|(at, character)| {
+            let Glyph { id, advance } = style.glyph(character);
+            KrillaGlyph::new(GlyphId::new(id.into()), advance, 0.0, 0.0, 0.0, at..at + character.len_utf8(), None)
+        });
+        surface.draw_glyphs(start, &glyphs.collect::<Vec<_>>(), font, &text.text, style.size, false);
     }
 }
 

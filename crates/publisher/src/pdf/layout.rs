@@ -40,8 +40,11 @@ const SETTINGS: [Setting; 7] = [
 pub const TIGHTEST: Setting = Setting { size: 7.5, charts: false };
 
 pub fn sheets(page: &Page) -> Vec<Sheet> {
-    let fitting = SETTINGS.into_iter().map(|setting| page_one(page, setting)).find(|sheets| sheets.len() == 1);
-    let mut sheets = fitting.unwrap_or_else(|| page_one(page, TIGHTEST));
+    let mut sheets = page_one(page, TIGHTEST);
+    if sheets.len() == 1 {
+        let roomier = SETTINGS.into_iter().map(|setting| page_one(page, setting)).find(|sheets| sheets.len() == 1);
+        sheets = roomier.unwrap_or(sheets);
+    }
     sheets.extend(flow(heading(page.appendix.heading, 9.0, FULL), appendix(&page.appendix)));
     let count = sheets.len();
     for (sheet, number) in sheets.iter_mut().zip(1..) {

@@ -111,8 +111,17 @@ fn phrase_words(phrase: &Phrase, style: Style) -> Vec<Vec<Text>> {
         Some(Sign::Down) => Text::new(piece, style.coloured(DOWN)),
         None => Text::new(piece, style),
     };
-    let mut words: Vec<Vec<Text>> =
-        phrase.text.split_whitespace().map(|word| signed_words(word).map(coloured).collect()).collect();
+    let mut words: Vec<Vec<Text>> = Vec::new();
+    for word in phrase.text.split_whitespace() {
+        let pieces = signed_words(word).map(coloured);
+        match words.last_mut() {
+            // A change that starts a row could be taken for the next company's.
+            Some(last) if signed_words(word).any(|(_, sign)| sign.is_some()) => {
+                last.extend([Text::new(" ", style)].into_iter().chain(pieces));
+            }
+            _ => words.push(pieces.collect()),
+        }
+    }
     if let Some(last) = words.last_mut() {
         if let Some(first) = phrase.markers.split(',').next().filter(|marker| !marker.is_empty()) {
             let small = Style::plain(style.size * MARKER_SCALE).coloured(ACCENT);

@@ -10,6 +10,9 @@ pub const FONTS: [&[u8]; 2] =
     [include_bytes!("../../fonts/Inter-Regular.otf"), include_bytes!("../../fonts/Inter-SemiBold.otf")];
 
 static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| FONTS.map(|font| Face::parse(font, 0).expect("a built-in font")));
+/// Nearly every character of a brief is one of these, so they are looked up once.
+static ASCII: LazyLock<[Vec<Glyph>; 2]> =
+    LazyLock::new(|| FACES.each_ref().map(|face| ('\0'..='~').map(|character| Glyph::of(character, face)).collect()));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Colour(pub u8, pub u8, pub u8);
@@ -51,8 +54,27 @@ impl Style {
     }
 
     pub fn width(self, text: &str) -> f32 {
-        let face = &FACES[usize::from(self.bold)];
-        let advance = |character| face.glyph_hor_advance(face.glyph_index(character).unwrap_or_default());
-        text.chars().filter_map(advance).map(f32::from).sum::<f32>() * self.size / f32::from(face.units_per_em())
+        text.chars().map(|character| self.glyph(character).advance).sum::<f32>() * self.size
+    }
+
+    /// An empty box for a character that the font lacks.
+    pub fn glyph(self, character: char) -> Glyph {
+        let font = usize::from(self.bold);
+        ASCII[font].get(character as usize).copied().unwrap_or_else(|| Glyph::of(character, &FACES[font]))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Glyph {
+    pub id: u16,
+    /// As a share of the type size.
+    pub advance: f32,
+}
+
+impl Glyph {
+    fn of(character: char, face: &Face) -> Self {
+        let id = face.glyph_index(character).unwrap_or_default();
+        let advance = f32::from(face.glyph_hor_advance(id).unwrap_or_default()) / f32::from(face.units_per_em());
+        Self { id: id.0, advance }
     }
 }
