@@ -9,35 +9,56 @@ use domain::{
     time::Clock,
 };
 
-use crate::{DataFolder, offer::Offer};
+use crate::{
+    DataFolder,
+    http::Web,
+    mcp,
+    offer::Offer,
+    providers::{PROVIDERS, Setup},
+};
 
 /// `data` takes the place of the live sources. The desk's own folders are read either way.
 pub fn sources(
     rules: &Rules,
-    _secrets: &Secrets,
+    secrets: &Secrets,
     desk: &Path,
     data: Option<&Path>,
-    _clock: Arc<dyn Clock>,
+    clock: Arc<dyn Clock>,
 ) -> Result<Vec<Arc<dyn Source>>, Problem> {
-    let mut offers = Vec::new();
-    match (data, &rules.sources.folder) {
-        (Some(data), _) => offers.extend(offers_of(DataFolder::open(data, rules)?)),
-        (None, Some(standing)) => offers.extend(offers_of(DataFolder::open(&desk.join(standing), rules)?)),
-        (None, None) => {}
-    }
-    if data.is_none() {
-        offers.retain(|offer| rank(offer, rules).is_some());
-        offers.sort_by_key(|offer| (offer.need, rank(offer, rules)));
-    }
+    let mut offers = match data {
+        Some(data) => offers_of(DataFolder::open(data, rules)?, rules),
+        None => live(&Setup { rules, secrets, web: Arc::new(Web::new(rules.sources.http.clone(), clock)) }, desk),
+    };
     if data.is_none_or(|data| data != desk) {
-        offers.extend(offers_of(DataFolder::of_desk(desk, rules)));
+        offers.extend(offers_of(DataFolder::of_desk(desk, rules), rules));
     }
     Ok(offers.into_iter().map(|offer| Arc::new(offer) as Arc<dyn Source>).collect())
 }
 
-fn offers_of(folder: DataFolder) -> Vec<Offer> {
+fn live(setup: &Setup, desk: &Path) -> Vec<Offer> {
+    let rules = setup.rules;
+    let mut offers = Vec::new();
+    for provider in PROVIDERS {
+        offers.extend(
+            (provider.open)(setup)
+                .into_iter()
+                .flat_map(|open| Offer::each(provider.service, open, provider.needs, rules)),
+        );
+    }
+    for (need, tool) in rules.sources.mcp.iter().flat_map(|server| mcp::tools(server, setup)) {
+        offers.extend(Offer::each("mcp", tool, &[need], rules));
+    }
+    if let Some(standing) = &rules.sources.folder {
+        offers.extend(offers_of(DataFolder::standing(&desk.join(standing), rules), rules));
+    }
+    offers.retain(|offer| rank(offer, rules).is_some());
+    offers.sort_by_key(|offer| (offer.need, rank(offer, rules)));
+    offers
+}
+
+fn offers_of(folder: DataFolder, rules: &Rules) -> Vec<Offer> {
     let needs = folder.needs();
-    Offer::each(FOLDER, Arc::new(folder), &needs)
+    Offer::each(FOLDER, Arc::new(folder), &needs, rules)
 }
 
 /// Its place in the order for its need; `None` if the rules leave it out.

@@ -2,10 +2,15 @@
 
 mod catalogue;
 mod clock;
+pub mod doctor;
 mod folder;
+mod http;
 mod market;
+mod mcp;
+mod memo;
 pub mod models;
 mod offer;
+mod providers;
 mod story;
 
 pub use catalogue::sources;

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use domain::{
     Time,
+    calendar::Calendar,
     evidence::Clearance,
-    source::{Answer, Need, Request, Source, SourceError, SourceInfo},
+    rules::{Rules, sources::FOLDER},
+    source::{Answer, Need, Problem, Request, Source, SourceError, SourceInfo},
 };
+use rust_decimal::Decimal;
 
 pub struct Offer {
     /// The provider's name in the rules.
@@ -15,18 +18,21 @@ pub struct Offer {
     pub need: Need,
     info: SourceInfo,
     provider: Arc<dyn Source>,
+    calendar: Calendar,
 }
 
 impl Offer {
-    pub fn each(service: &'static str, provider: Arc<dyn Source>, needs: &[Need]) -> Vec<Self> {
+    pub fn each(service: &'static str, provider: Arc<dyn Source>, needs: &[Need], rules: &Rules) -> Vec<Self> {
         let offer = |need: &Need| {
             let mut info = provider.info();
-            info.name = format!("{} {}", info.name, need.label());
+            if needs.len() > 1 || service == FOLDER {
+                info.name = format!("{} {}", info.name, need.label());
+            }
             info.delay.take_if(|_| *need != Need::Premarket);
             if *need == Need::Notes {
                 info.clearance = Clearance::Internal;
             }
-            Self { service, need: *need, info, provider: provider.clone() }
+            Self { service, need: *need, info, provider: provider.clone(), calendar: rules.calendar() }
         };
         needs.iter().map(offer).collect()
     }
@@ -43,6 +49,16 @@ impl Source for Offer {
     }
 
     async fn fetch(&self, request: &Request, as_of: Time) -> Result<Answer, SourceError> {
-        self.provider.fetch(request, as_of).await
+        let mut answer = self.provider.fetch(request, as_of).await?;
+        // History that stops short is incomplete, which sends the request on to the next source.
+        if let (Request::Prices { .. }, Some(prices)) = (request, &answer.prices) {
+            let last = self.calendar.last_session(as_of);
+            if !prices.bars.iter().any(|bar| bar.date == last && bar.close > Decimal::ZERO) {
+                let cause = format!("it has no close for {}", last.format("%a %-d %b"));
+                let fix = "If the market was shut, add that day to `closures` in rules/standard.toml; otherwise check the feed";
+                answer.incomplete.push(Problem::new(cause, fix));
+            }
+        }
+        Ok(answer)
     }
 }

@@ -3,7 +3,8 @@
 use chrono::{DateTime, NaiveDate};
 use domain::{
     Ticker, Time,
-    source::{Problem, Story},
+    source::{Answer, Problem, Story},
+    text::one_line,
     time,
 };
 use serde::Deserialize;
@@ -57,4 +58,18 @@ pub fn tickers<'a>(tags: impl IntoIterator<Item = &'a str>) -> Vec<Ticker> {
 pub fn frozen(name: &str, newest: NaiveDate, as_of: Time, stale_days: u16) -> Option<Problem> {
     let stale = (time::date_of(as_of) - newest).num_days() > stale_days.into();
     stale.then(|| Problem::new(format!("{name} has no story after {newest}"), "Check that it is still being updated"))
+}
+
+/// A vendor's story. Its summary may be HTML.
+pub fn story(title: &str, summary: Option<&str>, url: String, published_at: Option<Time>) -> Story {
+    let summary = readers::html::text(summary.unwrap_or_default()).trim().to_owned();
+    let title = one_line(&readers::html::text(title));
+    Story { title, summary, publisher: None, url, published_at, tickers: Vec::new(), issuer: None }
+}
+
+/// The stories that came after `since`, or have no date.
+pub fn told(stories: impl IntoIterator<Item = Story>, since: Time, incomplete: Option<Problem>) -> Answer {
+    let is_new = |story: &Story| !story.title.is_empty() && story.published_at.is_none_or(|time| time > since);
+    let stories = stories.into_iter().filter(is_new).collect();
+    Answer { stories, incomplete: Vec::from_iter(incomplete), ..Answer::default() }
 }

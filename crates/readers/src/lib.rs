@@ -1,5 +1,6 @@
 //! Bytes to passages and figures: filings, transcripts, articles and notes.
 
+pub mod article;
 pub mod document;
 pub mod filing;
 pub mod html;

@@ -8,6 +8,7 @@ use domain::{
 use readers::filing::Header;
 
 use super::listing::Entry;
+use crate::providers::no_cik;
 
 pub struct Filings {
     /// Oldest first.
@@ -89,8 +90,4 @@ impl Filing {
         }
         Ok(File { ticker: Some(ticker.clone()), published_at: Some(self.accepted), ..file })
     }
-}
-
-pub fn no_cik(ticker: &Ticker) -> Problem {
-    Problem::new(format!("{ticker} has no CIK, so its filings cannot be found"), "Add its ciks to rules/universe.toml")
 }

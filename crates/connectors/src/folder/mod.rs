@@ -52,6 +52,11 @@ impl DataFolder {
         Ok(folder)
     }
 
+    /// The folder that the rules name. If it has gone, as a network drive may, the run goes on and its checks fail.
+    pub(crate) fn standing(path: &Path, rules: &Rules) -> Self {
+        Self::open(path, rules).unwrap_or_else(|_| Self::with("Data folder", path, rules, Need::is_required))
+    }
+
     /// The desk's own notes, transcripts, calendar and estimates, where they hold something.
     pub(crate) fn of_desk(desk: &Path, rules: &Rules) -> Self {
         let listing = Listing::new(desk);

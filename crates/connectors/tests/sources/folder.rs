@@ -10,7 +10,10 @@ use domain::{
 use rust_decimal::dec;
 use tempfile::TempDir;
 
-use super::*;
+use super::{
+    live::{news, prices},
+    *,
+};
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -27,14 +30,6 @@ async fn ask(files: &[(&str, &str)], request: Request) -> Result<Answer, SourceE
     DataFolder::open(folder.path(), &rules(UNIVERSE, "")).unwrap().fetch(&request, as_of()).await
 }
 
-fn prices() -> Request {
-    Request::Prices { symbol: acme(), from: "2027-03-01".parse().unwrap() }
-}
-
-fn news() -> Request {
-    Request::News { ticker: None, since: since() }
-}
-
 fn events() -> Request {
     Request::Events { from: "2027-03-10".parse().unwrap(), to: "2027-03-17".parse().unwrap() }
 }
@@ -47,7 +42,7 @@ fn names(answer: &Answer) -> Vec<&str> {
 fn a_missing_subfolder_is_not_configured_and_a_folder_with_none_is_refused() {
     let (some, none) = (folder(&[("news/a.jsonl", "")]), folder(&[("other/a.txt", "")]));
     let source = DataFolder::open(some.path(), &rules(UNIVERSE, "")).unwrap();
-    assert!(source.serves(&news()) && !source.serves(&prices()));
+    assert!(source.serves(&news(None)) && !source.serves(&prices()));
     assert!(DataFolder::open(none.path(), &rules(UNIVERSE, "")).err().unwrap().cause.ends_with("holds no data"));
 }
 
@@ -77,7 +72,7 @@ async fn news_is_the_window_letter_for_letter_and_a_bad_line_is_a_gap() {
     let lines = "\u{feff}{\"published_at\": \"2027-03-09 08:00:00+0100\", \"title\": \"Acme  &amp; <b>co\"}\r\n\
                  {\"published_at\": \"2027-03-10T10:31:00Z\", \"title\": \"Later\"}\n\
                  {\"published_at\": \"2027-01-01T00:00:00Z\", \"title\": \"Earlier\"}\n{\"title\": \"Undated\"}\n";
-    let answer = ask(&[("news/a.jsonl", lines)], news()).await.unwrap();
+    let answer = ask(&[("news/a.jsonl", lines)], news(None)).await.unwrap();
     let [story] = &answer.stories[..] else { panic!("{answer:?}") };
     assert_eq!((story.title.as_str(), story.url.as_str()), ("Acme  &amp; <b>co", "file:news/a.jsonl"));
     assert_eq!(answer.skipped[0].cause, "news/a.jsonl line 4 has no published_at that can be read");
@@ -87,7 +82,7 @@ async fn news_is_the_window_letter_for_letter_and_a_bad_line_is_a_gap() {
 #[tokio::test]
 async fn news_that_is_frozen_or_unreadable_is_not_a_quiet_day() {
     for text in ["{\"published_at\": \"2027-02-01T00:00:00Z\", \"title\": \"Old\"}", "[\n{}\n]"] {
-        assert_eq!(ask(&[("news/a.jsonl", text)], news()).await.unwrap().outcome(), Outcome::Incomplete, "{text}");
+        assert_eq!(ask(&[("news/a.jsonl", text)], news(None)).await.unwrap().outcome(), Outcome::Incomplete, "{text}");
     }
 }
 

@@ -1,6 +1,14 @@
 #![allow(clippy::unwrap_used)]
 
+mod faults;
 mod folder;
+mod links;
+mod live;
+#[cfg(unix)]
+mod mcp;
+mod providers;
+mod recorded;
+mod sec;
 
 use domain::{Ticker, Time, files::DeskFiles, rules::Rules};
 

@@ -31,6 +31,8 @@ pub struct Sources {
 pub struct Sec {
     /// Empty until the analyst gives one.
     pub contact: String,
+    pub archives: Url,
+    pub skip_forms: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -90,6 +92,9 @@ pub struct McpTool {
     /// Text in these may hold `{ticker}`, `{since}` and `{as_of}`.
     #[serde(default)]
     pub arguments: serde_json::Map<String, serde_json::Value>,
+    /// The vendor's name for each of a story's fields, where it differs from ours.
+    #[serde(default)]
+    pub fields: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -119,6 +124,9 @@ impl Sources {
         let contact = &sources.sec.contact;
         if !contact.is_empty() && (!contact.contains('@') || contact.contains(char::is_control)) {
             return Err(file.mistake("contact", "the contact has no email address", "write \"Name you@firm.com\""));
+        }
+        if sources.services.get("sec").is_some_and(|sec| sec.per_minute.get() > 540) {
+            return Err(file.mistake("sec =", "the SEC blocks a faster rate", "set sec's per_minute to 540 or less"));
         }
         if let Some(server) = sources.mcp.iter().find(|server| server.url.is_some() != server.command.is_empty()) {
             let cause = format!("{} needs either a url or a command", server.name);

@@ -5,7 +5,7 @@ use domain::{Time, time};
 
 use super::Readings;
 
-const PLAIN: [&str; 12] = [
+const PLAIN: [&str; 13] = [
     "%Y-%m-%d",
     "%Y/%m/%d",
     "%Y.%m.%d",
@@ -18,6 +18,7 @@ const PLAIN: [&str; 12] = [
     "%B %d, %Y",
     "%B %d %Y",
     "%A, %B %d, %Y",
+    "%A, %d %B %Y",
 ];
 const MONTH_FIRST: [&str; 3] = ["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y"];
 const DAY_FIRST: [&str; 3] = ["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y"];
