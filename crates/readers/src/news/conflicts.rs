@@ -1,36 +1,32 @@
 //! Credible origins that contradict each other about one event.
 
-use domain::{
-    Ticker,
-    quantity::{self, Quantity, Unit},
-};
+use domain::{Ticker, quantity::Quantity};
 
 use super::{
     News,
-    cues::Mark,
+    event::Event,
     names::Party,
     report::{Quote, Report},
-    statement::Statement,
-    wording::Terms,
+    statement::{Statement, amounts},
 };
 
-/// Only a company's latest statements are compared, each with each.
-const MOST_COMPARED: usize = 150;
+/// Only a company's latest assertions are compared, each with each.
+const MOST_COMPARED: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Conflict {
     pub companies: Vec<Ticker>,
-    /// The assertion and its denial, or two figures with the earlier first.
+    /// The assertion and its denial, or two amounts with the earlier first.
     pub sides: [Quote; 2],
     pub is_denial: bool,
     /// Whether the event is of a kind that moves prices.
     pub is_major: bool,
 }
 
-struct Side<'a> {
+struct Assertion<'a> {
     report: &'a Report,
     statement: &'a Statement,
-    terms: Terms,
+    event: &'a Event,
     amounts: Vec<Quantity>,
 }
 
@@ -48,57 +44,59 @@ impl News {
     }
 
     fn conflict(&self, ticker: &Ticker) -> Option<Conflict> {
+        let reports = || self.naming(ticker).rev().filter(|report| report.is_credible() && !report.is_commentary);
         let company = Party::Covered(ticker.clone());
-        let reports = self.naming(ticker).filter(|report| report.is_credible() && !report.is_commentary);
-        let statements: Vec<_> = reports
-            .flat_map(|report| report.statements.iter().map(move |statement| (report, statement)))
-            .filter(|(_, statement)| {
-                statement.polish.is_some() && (statement.fact().is_some() || statement.is(Mark::Denial))
+        let assertions: Vec<Assertion> = (reports().filter(|report| !report.has_denial()))
+            .flat_map(|report| report.news().map(move |(statement, event)| (report, statement, event)))
+            .filter(|(_, statement, event)| {
+                statement.polish.is_some() && (event.actors.contains(&company) || statement.named.contains(&company))
             })
-            .filter(|(report, statement)| statement.named.contains(&company) || report.companies == [ticker.clone()])
+            .take(MOST_COMPARED)
+            .map(|(report, statement, event)| Assertion {
+                amounts: amounts(report.quote(statement).text()),
+                report,
+                statement,
+                event,
+            })
             .collect();
-        let latest = &statements[statements.len().saturating_sub(MOST_COMPARED)..];
-        let sides: Vec<Side> = latest.iter().map(|(report, statement)| Side::new(report, statement)).collect();
-        let pairs = sides.iter().flat_map(|first| sides.iter().map(move |second| (first, second)));
-        let mut live = pairs.filter(|(first, second)| {
-            first.report.origin != second.report.origin
-                && first.report.published_at.max(second.report.published_at) >= self.since
-        });
-        let (first, second) = live.find(|(first, second)| second.denies(first) || second.differs_from(first))?;
-        Some(Conflict {
-            companies: vec![ticker.clone()],
-            sides: [first, second].map(|side| side.report.quote(side.statement)),
-            is_denial: second.statement.is(Mark::Denial),
-            is_major: first.statement.fact().and_then(|event| event.kind).is_some_and(|kind| kind.is_major()),
+        let denials: Vec<&Report> = reports().filter(|report| report.has_denial()).take(MOST_COMPARED).collect();
+        // The later side makes the conflict, so it has to be new.
+        let opposes = |report: &Report, first: &Assertion| {
+            report.origin != first.report.origin && report.published_at >= self.since
+        };
+        assertions.iter().rev().find_map(|first| {
+            let denial = denials.iter().filter(|report| opposes(report, first)).find_map(|report| {
+                report
+                    .denial_of(first.event)
+                    .filter(|denial| denial.polish.is_some())
+                    .map(|denial| report.quote(denial))
+            });
+            let is_denial = denial.is_some();
+            let second = denial.or_else(|| {
+                let other =
+                    assertions.iter().find(|second| opposes(second.report, first) && second.differs_from(first))?;
+                Some(other.report.quote(other.statement))
+            })?;
+            let sides = [first.report.quote(first.statement), second];
+            Some(Conflict { companies: vec![ticker.clone()], sides, is_denial, is_major: first.event.is_major() })
         })
     }
 }
 
-impl<'a> Side<'a> {
-    fn new(report: &'a Report, statement: &'a Statement) -> Self {
-        let text = &report.evidence.text[statement.span.clone()];
-        let is_amount = |figure: &Quantity| matches!(figure.unit, Unit::Money(_)) && figure.is_scaled;
-        let terms = statement.event.as_ref().map_or_else(|| Terms::of([text]), |event| event.terms.clone());
-        Self { report, statement, terms, amounts: quantity::find(text).into_iter().filter(is_amount).collect() }
-    }
-
-    fn denies(&self, other: &Self) -> bool {
-        let is_asserted =
-            other.statement.fact().is_some() && !other.report.statements.iter().any(|any| any.is(Mark::Denial));
-        let occasion = |side: &Self| side.statement.event.as_ref().map(|event| event.occasion());
-        let needed = if occasion(self) == occasion(other) { 2 } else { 3 };
-        self.statement.is(Mark::Denial) && is_asserted && self.terms.shared_with(&other.terms) >= needed
-    }
-
-    /// Whether both give one amount for the same thing, in nearly the same words, and they cannot both be right.
+impl Assertion<'_> {
+    /// Whether both give one amount for the same event, in nearly the same words, and they cannot both be right.
+    /// Figures from results are left out, since those that differ are mostly for other periods or on other bases.
     fn differs_from(&self, other: &Self) -> bool {
-        let (Some(ours), Some(theirs)) = (self.statement.fact(), other.statement.fact()) else { return false };
+        let (ours, theirs) = (self.event, other.event);
         let ([amount], [other_amount]) = (&self.amounts[..], &other.amounts[..]) else { return false };
-        let (shared, fewest) =
-            (self.terms.shared_with(&other.terms), self.terms.iter().count().min(other.terms.iter().count()));
-        let is_same_thing =
-            ours.kind == theirs.kind && ours.actors == theirs.actors && shared >= 2 && shared * 10 >= fewest * 6;
-        let is_plain = self.statement.price.is_none() && other.statement.price.is_none();
-        is_same_thing && is_plain && amount.unit == other_amount.unit && !amount.agrees_with(other_amount)
+        let shared = ours.terms.shared_with(&theirs.terms);
+        let is_alike = shared >= 2 && shared * 2 >= ours.terms.iter().count().min(theirs.terms.iter().count());
+        let is_same_event = ours.kind == theirs.kind && ours.actors == theirs.actors && !ours.is_earnings() && is_alike;
+        is_same_event && amount.unit == other_amount.unit && self.rules_out(other_amount) && other.rules_out(amount)
+    }
+
+    /// An amount in a sentence about a price may be market value, and one elsewhere in the story is no contradiction.
+    fn rules_out(&self, amount: &Quantity) -> bool {
+        self.statement.price.is_none() && !amounts(&self.report.evidence.text).iter().any(|own| own.agrees_with(amount))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, mem::discriminant, sync::LazyLock};
 
-use chrono::Weekday;
+use chrono::{Month, Weekday};
 use domain::{
     text::Span,
     words::{Phrases, WordLists},
@@ -22,6 +22,7 @@ pub enum Cue {
     Tone(Tone),
     Mark(Mark),
     Day(Weekday),
+    Month(Month),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -41,6 +42,7 @@ pub enum Link {
     Drags,
     Sends,
     Despite,
+    Reversing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -56,6 +58,9 @@ pub enum Mark {
     Teaser,
     OutsideHours,
     Today,
+    Yesterday,
+    Scene,
+    Relief,
     TheCompany,
 }
 
@@ -78,6 +83,7 @@ static CUES: LazyLock<Phrases<Cue>> = LazyLock::new(|| {
     lists.extend(words.table("tone").map(|(name, list)| (Cue::Tone(named(name)), list)));
     lists.extend(words.table("mark").map(|(name, list)| (Cue::Mark(named(name)), list)));
     lists.extend(words.table("day").map(|(name, list)| (Cue::Day(named(name)), list)));
+    lists.extend(words.table("month").map(|(name, list)| (Cue::Month(named(name)), list)));
     Phrases::new(lists.into_iter().flat_map(|(cue, list)| list.iter().map(move |phrase| (phrase, cue))))
 });
 

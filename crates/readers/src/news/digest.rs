@@ -8,10 +8,11 @@ use super::{
     News,
     cues::Mark,
     distinct,
+    event::Event,
     kinds::Kind,
     names::Party,
     report::{Quote, Report},
-    statement::{Event, Statement},
+    statement::Statement,
 };
 
 const MOST_UPDATES: usize = 3;
@@ -58,18 +59,34 @@ impl News {
             let is_own = |event: &Event| event.actors.contains(&company) && event.kind.is_some_and(Kind::is_notable);
             for (statement, event) in report.news().filter(|(_, event)| is_own(event)) {
                 let telling = Telling { report, statement };
-                match events.iter_mut().find(|(first, _)| first.is_same_as(event)) {
+                match events
+                    .iter_mut()
+                    .find(|(first, _)| first.occasion() == event.occasion() || first.is_same_as(event))
+                {
                     Some((_, tellings)) => tellings.push(telling),
                     None => events.push((event, vec![telling])),
                 }
             }
         }
-        let is_new = |tellings: &[Telling]| tellings.iter().all(|telling| telling.report.published_at >= self.since);
-        let mut updates: Vec<_> =
-            events.iter().filter(|(_, all)| is_new(all)).filter_map(|(_, all)| update(all)).collect();
+        let mut updates: Vec<_> = events.iter().filter_map(|(_, all)| update(&self.if_new(all)?)).collect();
         updates.sort_by_key(|update| Reverse(update.strength));
         updates.truncate(MOST_UPDATES);
         updates
+    }
+
+    /// The fresh tellings of an event, unless it was as widely told before.
+    fn if_new<'a>(&self, all: &[Telling<'a>]) -> Option<Vec<Telling<'a>>> {
+        let (fresh, earlier): (Vec<Telling>, Vec<Telling>) =
+            all.iter().partition(|telling| telling.report.published_at >= self.since);
+        let is_retold = |old: &&Telling| {
+            fresh
+                .iter()
+                .any(|new| old.statement.fact().zip(new.statement.fact()).is_some_and(|(old, new)| old.is_same_as(new)))
+        };
+        let voices_before = distinct(earlier.iter().filter(is_retold).map(|telling| &telling.report.origin)).len();
+        let is_issued = fresh.iter().any(|telling| telling.report.issuer.is_some());
+        (is_issued || distinct(fresh.iter().map(|telling| &telling.report.origin)).len() > 2 * voices_before)
+            .then_some(fresh)
     }
 
     /// The standing themes with a credible story that touches two companies or the whole sector, best sourced first.
@@ -97,8 +114,12 @@ impl News {
             .map(|party| party.name().to_owned())
             .collect();
         let origins = credible_origins(&tellings);
-        let is_wide = companies.len() >= 2 || !watched.is_empty() || named.contains(&&Party::Sector);
-        let quote = best_quote(&tellings).filter(|_| is_wide && !origins.is_empty())?;
+        let is_wide = companies.len() >= 2
+            || !watched.is_empty()
+            || (named.contains(&&Party::Sector) && (companies.is_empty() || origins.len() >= 2));
+        let is_backed = origins.len() >= 2 || tellings.iter().any(Telling::is_credible_event);
+        let credible: Vec<_> = tellings.into_iter().filter(|telling| telling.report.is_credible()).collect();
+        let quote = best(&credible).filter(|_| is_wide && is_backed).map(|best| best.report.quote(best.statement))?;
         Some(ThemeNews { name: name.to_owned(), quote, companies, watched, origins })
     }
 }
@@ -107,6 +128,11 @@ impl Telling<'_> {
     fn is_factual(&self) -> bool {
         let is_doubtful = [Mark::Preview, Mark::Old, Mark::View].into_iter().any(|mark| self.statement.is(mark));
         self.statement.fact().is_some() || (self.statement.is(Mark::Act) && !is_doubtful)
+    }
+
+    fn is_credible_event(&self) -> bool {
+        let is_notable = self.statement.fact().is_some_and(|event| event.kind.is_some_and(Kind::is_notable));
+        self.report.is_credible() && is_notable && self.report.is_news(self.statement) && self.statement.is(Mark::Act)
     }
 
     /// How good it is as the one sentence that the analyst reads. The event comes before what the price did.
@@ -126,10 +152,6 @@ fn best<'a>(tellings: &[Telling<'a>]) -> Option<Telling<'a>> {
     tellings.iter().filter(|telling| telling.merit().is_some()).min_by_key(|telling| Reverse(telling.merit())).copied()
 }
 
-fn best_quote(tellings: &[Telling]) -> Option<Quote> {
-    best(tellings).map(|telling| telling.report.quote(telling.statement))
-}
-
 fn credible_origins(tellings: &[Telling]) -> Vec<String> {
     distinct(
         tellings.iter().filter(|telling| telling.report.is_credible()).map(|telling| telling.report.origin.clone()),
@@ -141,9 +163,13 @@ fn update(tellings: &[Telling]) -> Option<Update> {
     let kind = statement.fact()?.kind?;
     let origins = credible_origins(tellings);
     let in_headlines = tellings.iter().filter(|telling| telling.statement.is_headline);
-    let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 2;
+    let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 3 - origins.len().min(1);
     let trust = tellings.iter().map(|telling| telling.report.trust).max()?;
-    (!origins.is_empty() || is_widely_told).then(|| Update {
+    let is_announced = |telling: &Telling| {
+        telling.is_credible_event()
+            && (telling.statement.is_headline || !telling.statement.dates.is_empty() || telling.statement.explains)
+    };
+    (tellings.iter().any(is_announced) || is_widely_told).then(|| Update {
         quote: report.quote(statement),
         kind,
         strength: kind.weight + i32::from(trust == Trust::Primary) + i32::from(origins.len() >= 2),

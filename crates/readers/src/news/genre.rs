@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use domain::{Ticker, evidence::Evidence, words::Phrases};
+use domain::{Ticker, evidence::Evidence, text::sentences, words::Phrases};
 
 use super::wording::{FORMS, words};
 
@@ -66,9 +66,9 @@ fn holds(text: &str, list: &str) -> bool {
 }
 
 /// The reason to drop a story whatever its sentences say.
-pub fn promotion(story: &str, headline: &str) -> Option<Reason> {
-    // A news story may mention a law firm once; an advertisement leads with it, or keeps on.
-    if ANYWHERE.is_in(headline) || ANYWHERE.find(story).len() > 1 {
+pub fn promotion(story: &str, headline: &str, is_wire: bool) -> Option<Reason> {
+    // A news story may mention a law firm once; an advertisement leads with it, keeps on, or is on a wire.
+    if ANYWHERE.is_in(headline) || ANYWHERE.find(story).len() > usize::from(!is_wire) {
         return Some(Reason::LawFirmNotice);
     }
     let is_churn =
@@ -82,5 +82,6 @@ pub fn is_opinion(headline: &str) -> bool {
     let is_count = |word: &str| word.parse::<u8>().is_ok_and(|count| (1..=20).contains(&count));
     let counts_stocks =
         all.iter().take(3).any(|word| is_count(word)) && all.iter().any(|word| word.eq_ignore_ascii_case("stocks"));
-    counts_stocks || headline.contains('?') || holds(headline, "opinion")
+    let opens_with_question = sentences(headline).first().is_some_and(|first| headline[first.clone()].ends_with('?'));
+    counts_stocks || opens_with_question || holds(headline, "opinion")
 }

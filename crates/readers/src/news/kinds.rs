@@ -19,12 +19,13 @@ pub struct Kind {
     pub(super) phrases: Vec<String>,
 }
 
-/// Whom an event belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+/// Whom an event belongs to, narrowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Reach {
     Company,
     Parties,
+    Sector,
     Market,
 }
 
@@ -55,6 +56,11 @@ impl Kind {
     /// Whether it can explain a move that no story ties to it.
     pub fn is_major(&self) -> bool {
         self.weight >= 4
+    }
+
+    /// Whether it comes with a company's results, of which there is one set a day and which can move a stock either way.
+    pub(super) fn is_earnings(&self) -> bool {
+        self.occasion() == "earnings"
     }
 
     /// The same for kinds that come as one event, as results and guidance do.

@@ -3,17 +3,22 @@
 //! A story is cut into statements, and each is read for who did what and whose price moved because of it. Everything
 //! else here (reprints, noise, causes, updates, themes and conflicts) is a question put to those statements.
 
+mod case;
 mod causes;
 mod conflicts;
 mod cues;
 mod digest;
+mod event;
 mod genre;
 mod kinds;
 mod names;
 mod origin;
 mod passages;
+mod price;
+mod query;
 mod report;
 mod reprints;
+mod sentence;
 mod statement;
 mod testimony;
 mod wording;
@@ -28,11 +33,12 @@ use domain::{
 };
 
 pub use self::{
-    causes::{Candidate, CauseQuery, Objection, Scope},
+    causes::{Candidate, Objection, Scope},
     conflicts::Conflict,
     digest::{ThemeNews, Update},
     genre::{Reason, SetAside},
     kinds::Kind,
+    query::CauseQuery,
     report::{Quote, Report},
 };
 use self::{names::Names, origin::Outlets};
@@ -119,7 +125,7 @@ impl News {
         self.reports.iter().filter(|report| report.published_at >= self.since)
     }
 
-    fn naming(&self, ticker: &Ticker) -> impl Iterator<Item = &Report> {
+    fn naming(&self, ticker: &Ticker) -> impl DoubleEndedIterator<Item = &Report> {
         self.naming.get(ticker).into_iter().flatten().map(|position| &self.reports[*position])
     }
 }

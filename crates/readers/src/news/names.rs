@@ -6,7 +6,7 @@ use domain::{Ticker, rules::universe::Universe, text::Span, words::Phrases};
 
 use super::{
     distinct,
-    wording::{FORMS, first_word, is_capitalised, is_listed, last_word, words},
+    wording::{FORMS, first_word, is_capitalised, is_listed, is_possessive, last_word},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,9 +129,15 @@ fn proof(text: &str, span: &Span, party: &Party, spelling: Spelling) -> Option<P
         Spelling::Name => Some(Proof::Sure),
         Spelling::Ambiguous => (!is_common_noun(before)).then_some(Proof::NeedsContext),
         Spelling::Symbol if !is_symbol => None,
+        Spelling::Symbol if written.len() > 3 && !is_shouted(before, after) => Some(Proof::Sure),
         Spelling::Symbol if written.len() > 2 => Some(Proof::NeedsContext),
         Spelling::Symbol => Some(Proof::NeedsName),
     }
+}
+
+/// Whether a neighbouring word is in capitals too, so that a symbol may be an ordinary word.
+fn is_shouted(before: &str, after: &str) -> bool {
+    [last_word(before), first_word(after)].iter().any(|word| word.len() > 1 && !word.contains(char::is_lowercase))
 }
 
 /// Whether what comes `before` makes a word an ordinary noun: "Our Motto", "5 Meter", "Acme's Lending Branch".
@@ -139,10 +145,9 @@ fn is_common_noun(before: &str) -> bool {
     let previous = last_word(before);
     let is_owned = || {
         let mut earlier = before.rsplit(' ').skip(2);
-        is_capitalised(previous) && earlier.next().is_some_and(|word| word.ends_with("'s") || word.ends_with("’s"))
+        is_capitalised(previous) && earlier.next().is_some_and(is_possessive)
     };
-    let is_measure =
-        !previous.is_empty() && previous.len() < 4 && words(previous).all(|word| word.parse::<u32>().is_ok());
+    let is_measure = previous.len() < 4 && previous.parse::<u32>().is_ok();
     is_listed("determiners", previous) || is_measure || is_owned()
 }
 

@@ -64,10 +64,15 @@ impl Outlets {
             .max_by_key(|publisher| publisher.access)
     }
 
+    pub fn is_wire(&self, story: &Evidence) -> bool {
+        self.publishers.iter().any(|publisher| publisher.wire && publisher.name == story.from.publisher)
+    }
+
     pub fn origin(&self, story: &Evidence, mentions: &[Mention], statements: &[Statement]) -> Origin {
         let from = &story.from;
-        let is_wire = self.publishers.iter().any(|publisher| publisher.wire && publisher.name == from.publisher);
-        if let Some(issuer) = from.issuer.clone().or_else(|| is_wire.then(|| issuer(mentions, statements)).flatten()) {
+        if let Some(issuer) =
+            from.issuer.clone().or_else(|| self.is_wire(story).then(|| issuer(mentions, statements)).flatten())
+        {
             return Origin { name: issuer.to_string(), trust: Trust::Primary, issuer: Some(issuer) };
         }
         let mut credited = self

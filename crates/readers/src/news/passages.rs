@@ -2,7 +2,8 @@
 
 use domain::text::{self, Span, count_words};
 
-use super::wording::{FORMS, first_word, is_listed, is_title_case, last_word};
+use super::cues::{self, Cue, Mark};
+use super::wording::{FORMS, first_word, is_capitalised, is_listed, is_title_case, last_word};
 
 /// A quotation longer than this loses its trailing clauses, where it can.
 const LONG_WORDS: usize = 24;
@@ -47,6 +48,7 @@ fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
         let is_cut = match mark {
             ';' | '•' | '|' => true,
             '*' => before.is_empty() || before.ends_with(' ') || after.starts_with(['*', ' ']),
+            ',' if is_headline && is_second_headline(before, after) => true,
             ',' => is_listed("joints", first_word(after)) || is_lead_in(&story[start..=at]),
             // Feeds drop the break between paragraphs: "in charges.The company".
             '.' => last_word(before).len() > 2 && after.starts_with(char::is_uppercase) && first_word(after).len() > 1,
@@ -65,6 +67,30 @@ fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
     }
     spans.push(start..sentence.end);
     spans.into_iter().map(|span| text::trimmed(story, span)).filter(|span| span.len() > 2).collect()
+}
+
+/// Whether a comma joins two headlines: "Acme Jumps on New Orders, Bolt Gets a Downgrade".
+fn is_second_headline(before: &str, after: &str) -> bool {
+    let has_verb = |words: &str| {
+        cues::find(words).iter().any(|found| matches!(found.cue, Cue::Movement(_) | Cue::Mark(Mark::Act)))
+    };
+    let ends_in_name = match before.rsplit(' ').nth(1) {
+        _ if !is_title_case(before) => is_capitalised(last_word(before)),
+        previous => previous.is_some_and(|word| is_listed("prepositions", word)),
+    };
+    let next = first_word(after);
+    let goes_on = is_listed("tails", next)
+        || is_listed("back_references", next)
+        || next.ends_with("ing")
+        || !is_capitalised(next);
+    let is_attribution = is_listed("attributions", last_word(after));
+    let second = after.split(", ").next().unwrap_or(after);
+    count_words(before) >= LABEL_WORDS
+        && count_words(second) >= 3
+        && !ends_in_name
+        && !goes_on
+        && !is_attribution
+        && has_verb(before)
 }
 
 fn is_lead_in(words: &str) -> bool {

@@ -8,22 +8,26 @@ use domain::{
     evidence::{Evidence, Hash, Passage, Trust},
     rules::registry::Access,
     text::Span,
+    time,
 };
 
 use super::{
     NewsReader,
     cues::Mark,
     distinct,
+    event::Event,
     genre::{self, Reason, SetAside},
     kinds::{Kind, Reach},
     names::{self, Mention, Party},
     passages,
-    statement::{Event, Statement},
+    sentence::Sentence,
+    statement::Statement,
     wording::words,
 };
 
 /// The same text dated this much later than when it was first seen is an old story.
 const REDATED_AFTER: TimeDelta = TimeDelta::hours(24);
+const LONG_WEEKEND: TimeDelta = TimeDelta::days(3);
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -93,9 +97,11 @@ impl Report {
         let in_headline =
             || mentions.iter().filter(|mention| mention.span.start < headline.len() && mention.is_company());
         let topic = topic(story, in_headline());
-        let pieces = passages::pieces(text);
-        let statements: Vec<_> =
-            pieces.iter().map(|piece| Statement::read(text, piece, &mentions, topic.as_ref())).collect();
+        let read = |piece: passages::Piece| {
+            let sentence = Sentence::new(text, piece.span, piece.is_headline, &mentions, topic.as_ref());
+            Statement::read(&sentence, piece.is_whole, time::date_of(published_at))
+        };
+        let statements: Vec<_> = passages::pieces(text).into_iter().map(read).collect();
         let origin = reader.outlets.origin(story, &mentions, &statements);
         let on_theme: Vec<_> = (statements.iter().enumerate())
             .flat_map(|(at, statement)| {
@@ -145,7 +151,7 @@ impl Report {
             None
         } else if self.is_commentary {
             Some(Reason::Opinion)
-        } else if any(|statement| statement.fact().is_some() || statement.is(Mark::Denial)) || !self.themes.is_empty() {
+        } else if any(|statement| statement.fact().is_some()) || self.has_denial() || !self.themes.is_empty() {
             None
         } else if any(|statement| statement.price.is_some()) {
             Some(Reason::PriceRecap)
@@ -174,27 +180,43 @@ impl Report {
         self.trust >= Trust::Medium
     }
 
-    pub(super) fn facts(&self) -> impl Iterator<Item = (&Statement, &Event)> {
-        self.statements.iter().filter_map(|statement| Some((statement, statement.fact()?)))
-    }
-
     /// The facts that the story is there to tell, as opposed to its background.
     pub(super) fn news(&self) -> impl Iterator<Item = (&Statement, &Event)> {
-        self.facts().filter(|(statement, event)| self.is_news(statement, event))
+        let news = self.statements.iter().filter(|statement| self.is_news(statement));
+        news.filter_map(|statement| Some((statement, statement.fact()?)))
     }
 
-    /// A fact is news if it is in the headline, tells the headline's event again, or carries its day.
-    pub(super) fn is_news(&self, statement: &Statement, event: &Event) -> bool {
-        let mut headlines = self.statements.iter().filter(|other| other.is_headline);
-        let retells = headlines.any(|headline| headline.fact().is_some_and(|lead| lead.occasion() == event.occasion()));
-        let is_dated = !statement.days.is_empty() || statement.is(Mark::Today);
-        let is_lead = self.is_credible()
-            && self.statements.iter().find(|other| !other.is_headline).is_some_and(|lead| lead.span == statement.span);
+    /// A fact is news if it explains a move, is in the headline, tells the headline's event again, or carries its day.
+    /// So is a credible outlet's first sentence, but for results, which stories go on citing for a quarter.
+    pub(super) fn is_news(&self, statement: &Statement) -> bool {
+        let Some(event) = statement.fact() else { return false };
+        let mut leads = self.statements.iter().filter(|other| other.is_headline).filter_map(Statement::fact);
+        let retells = leads.any(|lead| lead.occasion() == event.occasion());
+        let today = time::date_of(self.published_at);
+        let is_dated = statement.dates.iter().any(|date| today - *date <= LONG_WEEKEND);
+        let opening = self.statements.iter().find(|other| !other.is_headline);
+        let is_lead =
+            self.is_credible() && !event.is_earnings() && opening.is_some_and(|lead| lead.span == statement.span);
         statement.explains || (!self.is_commentary && (retells || is_dated || is_lead))
     }
 
+    /// Its statement that denies this very event, and not just something about the same company.
+    pub(super) fn denial_of(&self, asserted: &Event) -> Option<&Statement> {
+        self.statements.iter().find(|statement| {
+            let is_same_kind = statement.event.as_ref().is_none_or(|denied| denied.occasion() == asserted.occasion());
+            statement
+                .denied
+                .as_ref()
+                .is_some_and(|terms| terms.shared_with(&asserted.terms) >= if is_same_kind { 2 } else { 4 })
+        })
+    }
+
+    pub(super) fn has_denial(&self) -> bool {
+        self.statements.iter().any(|statement| statement.denied.is_some())
+    }
+
     pub(super) fn quote(&self, statement: &Statement) -> Quote {
-        let occasion = |statement: &Statement| statement.event.as_ref().map(Event::occasion);
+        let occasion = |statement: &Statement| statement.event.as_ref().and_then(Event::occasion);
         let mut same =
             self.statements.iter().filter(|other| occasion(other).is_none() || occasion(other) == occasion(statement));
         let is_hedged = self.issuer.is_none() && same.any(|other| other.is(Mark::Hedge));
@@ -213,7 +235,7 @@ fn ban(story: &Evidence, reader: &NewsReader) -> Option<Reason> {
             let reason = if publisher.access == Access::Blocked { Reason::Blocked } else { Reason::Unlicensed };
             return Some(reason(publisher.name.clone()));
         }
-        if let Some(reason) = genre::promotion(&story.text, headline(story)) {
+        if let Some(reason) = genre::promotion(&story.text, headline(story), reader.outlets.is_wire(story)) {
             return Some(reason);
         }
     }

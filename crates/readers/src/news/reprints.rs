@@ -6,13 +6,14 @@ use std::{
     sync::LazyLock,
 };
 
+use chrono::TimeDelta;
 use domain::words::Phrases;
 
 use super::{
     cues::Mark,
     genre::{Reason, SetAside},
     report::{Report, headline},
-    wording::{FORMS, hashed, words},
+    wording::{FORMS, Terms, hashed, words},
 };
 
 /// Texts are compared by their runs of this many words.
@@ -22,6 +23,8 @@ const OPENING_WORDS: usize = 80;
 /// A run is looked up in this many of the latest stories that hold it, so that boilerplate costs no more than news.
 const LATEST: usize = 6;
 const COPY_PERCENT: usize = 60;
+/// Later than this, the same wording with new figures is the next quarter's story.
+const CORRECTED_WITHIN: TimeDelta = TimeDelta::days(3);
 
 static CORRECTIONS: LazyLock<Phrases<()>> = LazyLock::new(|| FORMS.phrases("corrections"));
 
@@ -37,7 +40,7 @@ struct Print {
 enum Likeness {
     Copy,
     Version,
-    /// The same wording with other facts from another origin, which is no copy.
+    /// The same wording with other facts that corrects nothing: another origin's, or another day's.
     Rival,
 }
 
@@ -63,7 +66,14 @@ pub fn fold(mut reports: Vec<Report>, set_aside: &mut Vec<SetAside>) -> Vec<Repo
                 print.report = earlier.report;
                 set_aside.push(replace(&mut kept[earlier.report], report));
             }
-            Some((_, Likeness::Rival)) | None => kept.push(report),
+            Some((_, Likeness::Rival)) | None => match report.has_denial().then(|| retracted(&report, &kept)).flatten()
+            {
+                Some(position) => {
+                    print.report = position;
+                    set_aside.push(replace(&mut kept[position], report));
+                }
+                None => kept.push(report),
+            },
         }
         print.runs.iter().for_each(|run| holders.entry(*run).or_default().push(prints.len()));
         prints.push(print);
@@ -113,13 +123,37 @@ fn likeness(report: &Report, print: &Print, standing: &Report, earlier: &Print) 
     let is_correction =
         CORRECTIONS.is_in(headline(&report.evidence)) && !CORRECTIONS.is_in(headline(&standing.evidence));
     let is_same_source = report.origin == standing.origin;
+    let is_soon = report.published_at - standing.published_at <= CORRECTED_WITHIN;
     if print.has_facts_of(earlier) && !(is_correction && is_same_source) {
         Likeness::Copy
-    } else if is_same_source {
+    } else if is_same_source && is_soon && (is_correction || is_same_headline(report, standing)) {
         Likeness::Version
     } else {
         Likeness::Rival
     }
+}
+
+/// Whether two headlines differ only in figures and small words, as opposed to two notes from one template.
+fn is_same_headline(a: &Report, b: &Report) -> bool {
+    let terms = |report: &Report| {
+        Terms::of(words(headline(&report.evidence)).filter(|word| word.starts_with(char::is_alphabetic)))
+    };
+    terms(a).iter().eq(terms(b).iter())
+}
+
+/// The latest report whose headline event the same origin now denies.
+fn retracted(denial: &Report, kept: &[Report]) -> Option<usize> {
+    let is_denied = |report: &Report| {
+        report.news().any(|(statement, event)| statement.is_headline && denial.denial_of(event).is_some())
+    };
+    let recent = kept
+        .iter()
+        .enumerate()
+        .rev()
+        .take_while(|(_, report)| denial.published_at - report.published_at <= CORRECTED_WITHIN);
+    let mut own = recent.filter(|(_, report)| report.origin == denial.origin && !report.has_denial());
+    own.find(|(_, report)| report.named.iter().any(|ticker| denial.named.contains(ticker)) && is_denied(report))
+        .map(|(position, _)| position)
 }
 
 /// The most trusted copy stands for all, under the earliest time.
@@ -135,7 +169,10 @@ fn add_reprint(standing: &mut Report, mut copy: Report) -> SetAside {
 
 fn replace(standing: &mut Report, version: Report) -> SetAside {
     let old = std::mem::replace(standing, version);
-    standing.published_at = old.published_at;
+    // A corrected figure leaves the event as old as it was; a denial is news of its own.
+    if !standing.has_denial() {
+        standing.published_at = old.published_at;
+    }
     standing.replaces = old.replaces;
     standing.replaces.push(old.fingerprint);
     SetAside { evidence: old.evidence, reason: Reason::Replaced, companies: old.named }

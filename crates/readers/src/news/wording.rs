@@ -34,6 +34,10 @@ pub fn is_listed(list: &str, word: &str) -> bool {
     FORMS.list(list).iter().any(|entry| entry.eq_ignore_ascii_case(word))
 }
 
+pub fn is_possessive(word: &str) -> bool {
+    word.ends_with("'s") || word.ends_with("’s")
+}
+
 pub fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase)
 }
