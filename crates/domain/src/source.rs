@@ -12,6 +12,9 @@ use crate::{
     prices::Prices,
 };
 
+/// Stories from this long before a window show which of its events are old.
+pub const NEWS_BACKGROUND: chrono::TimeDelta = chrono::TimeDelta::days(4);
+
 #[async_trait]
 pub trait Source: Send + Sync {
     fn info(&self) -> SourceInfo;
@@ -104,6 +107,7 @@ pub enum Request {
         before: Time,
     },
     /// One company's stories, or with no ticker all that the source has. A source serves one of the two.
+    /// It also gives those that it has from [`NEWS_BACKGROUND`] before `since`, but is complete without them.
     News {
         ticker: Option<Ticker>,
         since: Time,

@@ -110,7 +110,9 @@ impl Source for DataFolder {
             Request::PriorFiling { ticker, form, item, before } => {
                 listing.filings(&universe)?.prior(ticker, form, item.as_deref(), *before)
             }
-            Request::News { since, .. } => news::between(&listing, *since, as_of, stale_days),
+            Request::News { since, .. } => {
+                news::between(&listing, *since - domain::source::NEWS_BACKGROUND, as_of, stale_days)
+            }
             Request::Article { .. } => Ok(Answer::default()),
             Request::Transcripts { ticker, since } => documents::transcripts(&listing, ticker, *since, as_of),
             Request::Events { from, to } => calendar::events(&listing, &universe, *from..=*to),

@@ -82,7 +82,11 @@ impl Publisher {
             text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
         }
         let mut names = std::iter::once(&self.name).chain(&self.aliases).chain(&self.domains);
-        names.any(|known| letters(known).eq(letters(name.trim_start_matches("www."))))
+        let name = name.trim_start_matches("www.");
+        names.any(|known| match known.strip_suffix('*') {
+            Some(start) => name.starts_with(start),
+            None => letters(known).eq(letters(name)),
+        })
     }
 }
 

@@ -1,9 +1,11 @@
 //! The scan: every fixed check of every company, made side by side, then read into evidence and leads.
 
+mod causes;
 mod checks;
 mod filings;
 mod moves;
 mod news;
+mod news_leads;
 mod old_gaps;
 mod prices;
 
@@ -98,6 +100,7 @@ impl Scan {
         let (news, unlicensed) = news::read(&scanner, stories, &mut seen, book);
         let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();
         let scan = Self { market, disclosures, news, unlicensed, seen, marks: scanner.marks(book), quality };
+        news_leads::open(&scan, context, book);
         old_gaps::review(&scan, context, book);
         scan
     }

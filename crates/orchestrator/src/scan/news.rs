@@ -1,28 +1,19 @@
-//! Who is in credible news, which themes span companies, and which sources conflict?
+//! Stores the morning's stories as evidence and has them read.
 
-use std::{collections::BTreeMap, slice::from_ref, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use domain::{
     Ticker, Time,
     evidence::{Evidence, EvidenceKind, Hash, Provenance, Trust},
-    lead::{Lead, Materiality, Signal},
     rules::Rules,
     run::SetAside,
     source::{Need, SourceInfo, Story},
     text::one_line,
 };
-use readers::news::{self, News, NewsReader, Reason, Update};
+use readers::news::{self, News, NewsReader, Reason};
 
 use super::{Asked, Scanner};
-use crate::{
-    priority::Factor,
-    skills,
-    specialists::quoted,
-    workbook::{Place, Workbook},
-};
-
-/// An update this strong is material.
-const MATERIAL_STRENGTH: i32 = 5;
+use crate::workbook::Workbook;
 
 /// That an unlicensed item exists, and nothing of what it says.
 pub struct Unlicensed {
@@ -56,27 +47,6 @@ pub(super) fn read(
     }
     book.run.set_aside.extend(news.set_aside.iter().map(set_aside));
 
-    let told = news.reports.iter().filter(|report| earlier.contains_key(&report.fingerprint));
-    let told: std::collections::HashSet<&Hash> = told.map(|report| &report.evidence.id).collect();
-    for ticker in &scanner.covered {
-        let updates = news.updates(ticker).into_iter().filter(|update| !told.contains(&update.quote.evidence.id));
-        open_updates(ticker, &updates.collect::<Vec<_>>(), book);
-    }
-    for theme in news.themes() {
-        let from = &theme.quote.evidence.from;
-        let lead = Lead::new(Signal::Theme(theme.name.clone()), &theme.companies, &theme.name, &from.publisher);
-        let outside = theme.companies.is_empty().then_some(Factor::OutsideUniverse);
-        let old = told.contains(&theme.quote.evidence.id).then_some(Factor::Old);
-        let factors = [Some(Factor::StandingTheme), Factor::of_trust(from.trust), outside, old];
-        book.open(Lead { next: Some(skills::THEME_MAPPER.into()), ..lead }, factors.into_iter().flatten());
-    }
-    for conflict in news.conflicts() {
-        let [first, second] = conflict.sides.each_ref().map(|side| &side.evidence);
-        let title = format!("Conflict on {}", Ticker::list(&conflict.companies));
-        let source = format!("{}, {}", first.from.publisher, second.from.publisher);
-        let lead = Lead::new(Signal::Conflict(first.id.clone(), second.id.clone()), &conflict.companies, title, source);
-        book.open(Lead { next: Some(skills::ADJUDICATOR.into()), uncertain: true, ..lead }, [Factor::Conflict]);
-    }
     let unlicensed = news.set_aside.iter().filter_map(|aside| unlicensed(aside, &reader)).collect();
     (news, unlicensed)
 }
@@ -98,25 +68,6 @@ fn evidence(story: Story, source: &SourceInfo, rules: &Rules, as_of: Time) -> Ev
         clearance: source.clearance.max(publisher.clearance),
     };
     Evidence::new(from, text)
-}
-
-/// A company's own events need no specialist: the passage is the finding.
-fn open_updates(ticker: &Ticker, updates: &[Update], book: &mut Workbook) {
-    let Some(best) = updates.first() else { return };
-    let materiality =
-        |update: &Update| if update.strength >= MATERIAL_STRENGTH { Materiality::Material } else { Materiality::Minor };
-    let (title, source) = (format!("{ticker} news: {}", best.kind.name), &best.quote.evidence.from.publisher);
-    let lead = Lead {
-        materiality: materiality(best),
-        ..Lead::new(Signal::News(ticker.clone()), from_ref(ticker), title, source)
-    };
-    let factors = [Factor::of_trust(best.trust), (!best.themes.is_empty()).then_some(Factor::StandingTheme)];
-    let lead = book.open(lead, factors.into_iter().flatten());
-    for update in updates {
-        if let Some(claim) = quoted(from_ref(ticker), &update.quote) {
-            book.say(lead, Place::Company(ticker.clone()), claim, materiality(update));
-        }
-    }
 }
 
 fn set_aside(aside: &news::SetAside) -> SetAside {

@@ -4,7 +4,6 @@ use std::slice::from_ref;
 
 use domain::{
     Ticker,
-    evidence::EvidenceSet,
     gap::{Gap, GapId, GapKind, Severity},
     lead::{Materiality, Signal},
     measure::{Interval, Statistic},
@@ -12,7 +11,7 @@ use domain::{
     number::counted,
     time,
 };
-use readers::news::{self, CauseQuery, Scope};
+use readers::news::{self, Scope};
 use rust_decimal::{Decimal, dec};
 
 use super::{
@@ -53,12 +52,12 @@ fn company(job: &Assignment, moved: &Move) -> Option<Finding> {
     Some(Finding { candidates, next: Some(skills::ADJUDICATOR.into()), ..Finding::new(summary) })
 }
 
-/// One lead for the whole group. A company with news of its own is handed a lead of its own.
+/// One lead for the whole group. A company with news of its own, or the only news there is, is handed a lead of its own.
 fn sector(job: &Assignment, window: Window) -> Option<Finding> {
     let (market, evidence) = (&job.scan.market, &job.book.evidence);
     let percent = market.sector_move(window, job.rules, job.book)?;
-    let query = query(job, None, percent, market.interval(window), window);
-    let cause = job.scan.news.causes(&query).into_iter().find(|found| found.strength() > Cause::None);
+    let causes = job.scan.causes_of_sector(percent, window, job.rules, job.book);
+    let cause = causes.into_iter().find(|found| found.strength() > Cause::None);
     let story = cause.and_then(|cause| quoted(&[], &cause.quote));
     let mut finding =
         Finding::new(if story.is_some() { "A cause common to the group" } else { "No cause for the group" });
@@ -66,8 +65,8 @@ fn sector(job: &Assignment, window: Window) -> Option<Finding> {
     let group = market.with_the_group(window, job.rules, evidence)?;
     let moves = job.book.run.moves.iter().filter(|moved| moved.window == window);
     for moved in moves.clone().filter(|moved| moved.with_sector) {
-        let is_own = |found: &news::Candidate| found.scope == Scope::Company && found.strength() > Cause::None;
-        if stories(job, moved).iter().any(is_own) {
+        let best = stories(job, moved).into_iter().find(|found| found.strength() > Cause::None);
+        if best.as_ref().is_some_and(|best| best.scope == Scope::Company || story.is_none()) {
             finding.leads.push((market.lead_for(moved), vec![Factor::LargeMove]));
         }
         let share = finding.say(Place::Company(moved.ticker.clone()), group.clone(), Materiality::Minor);
@@ -120,47 +119,7 @@ fn earlier_move(job: &Assignment, id: GapId) -> Option<Finding> {
 }
 
 fn stories(job: &Assignment, moved: &Move) -> Vec<news::Candidate> {
-    let own = job.scan.disclosures.iter().filter(|disclosure| disclosure.ticker == moved.ticker);
-    let query = CauseQuery {
-        halfway_at: moved.halfway_at,
-        with_sector: moved.with_sector,
-        filings: own.filter_map(|disclosure| disclosure.key_quote()).collect(),
-        ..query(job, Some(&moved.ticker), moved.percent, moved.interval, moved.window)
-    };
-    job.scan.news.causes(&query)
-}
-
-fn query(
-    job: &Assignment,
-    ticker: Option<&Ticker>,
-    percent: Decimal,
-    interval: Interval,
-    window: Window,
-) -> CauseQuery {
-    let change = |symbol: &Ticker| change_over(job, symbol, window, interval, &job.book.evidence);
-    let others = job.book.run.companies.iter().map(|report| &report.ticker).filter(|other| Some(*other) != ticker);
-    CauseQuery {
-        ticker: ticker.cloned(),
-        percent,
-        start: interval.start(),
-        end: interval.end(),
-        halfway_at: None,
-        with_sector: false,
-        sector_percent: job.rules.universe.benchmarks.sector.as_ref().and_then(change),
-        peers: others.filter_map(|other| Some((other.clone(), change(other)?))).collect(),
-        filings: Vec::new(),
-    }
-}
-
-/// `interval` is today's for that window, or an earlier day's.
-fn change_over(
-    job: &Assignment,
-    symbol: &Ticker,
-    window: Window,
-    interval: Interval,
-    evidence: &EvidenceSet,
-) -> Option<Decimal> {
-    interval.change(evidence.prices(&job.scan.market.measure(symbol, window, Statistic::Change)?.prices)?)?.percent()
+    job.scan.causes_of(moved, job.rules, job.book)
 }
 
 fn story(ticker: &Ticker, found: news::Candidate) -> Option<Candidate> {

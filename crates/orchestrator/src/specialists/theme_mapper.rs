@@ -28,6 +28,10 @@ pub fn map(job: &Assignment) -> Option<Finding> {
     let place = Place::Theme(name.clone());
     let fact = finding.say(place.clone(), quoted(&touched, &news.quote)?, Materiality::Minor);
     finding.say_why(place, Claim::inference(&touched, &theme.matters, vec![fact.clone()], vec![theme.matters.clone()]));
+    // A company that the theme's own passage names is not quiet.
+    for ticker in &news.quoted_companies {
+        finding.say(Place::Company(ticker.clone()), quoted(&touched, &news.quote)?, Materiality::Minor);
+    }
     if !exposed.is_empty() {
         let all = [&news.companies[..], &exposed].concat();
         let about = finding.add(quoted(&all, &news.quote)?);

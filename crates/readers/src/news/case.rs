@@ -7,7 +7,7 @@ use std::{
 };
 
 use chrono::TimeDelta;
-use domain::{Time, evidence::Trust};
+use domain::{Time, evidence::Trust, source::NEWS_BACKGROUND};
 
 use super::{
     News,
@@ -19,8 +19,6 @@ use super::{
     testimony::{Bearing, Testimony},
 };
 
-/// How far back earlier tellings of an event are looked for.
-const MEMORY: TimeDelta = TimeDelta::days(5);
 /// News from the last hours of a session has not been traded on for a day.
 const LAST_HOURS: TimeDelta = TimeDelta::hours(3);
 /// A story that comes later than this after a move, and names no day, may be about any day.
@@ -40,7 +38,7 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// `all` is in order of objection and then weight.
+    /// `all` starts with its weightiest sentence of those with the least objection.
     pub fn new(news: &'a News, query: &'a CauseQuery, all: &'a [Testimony<'a>]) -> Option<Self> {
         let first = all.first()?;
         let alike = all.iter().filter(|testimony| testimony.objection == first.objection).collect();
@@ -77,8 +75,10 @@ impl<'a> Case<'a> {
         self.alike.iter().any(|testimony| test(testimony))
     }
 
+    /// The origins, credible or not, that bear on the move.
     fn voices(&self) -> usize {
-        distinct(self.alike.iter().map(|testimony| &testimony.report.origin)).len()
+        let tied = self.alike.iter().filter(|testimony| testimony.bearing > Bearing::Witness);
+        distinct(tied.map(|testimony| &testimony.report.origin)).len()
     }
 
     fn credible_origins(&self) -> Vec<String> {
@@ -129,8 +129,8 @@ impl<'a> Case<'a> {
             let telling = all.filter(|report| times.contains(&report.published_at)).filter(tells_it);
             telling.map(|report| &report.origin).collect::<BTreeSet<_>>().len()
         };
-        let is_old =
-            voices_in(start - MEMORY..start - LAST_HOURS) >= voices_in(start..self.query.end).max(self.voices());
+        let is_old = voices_in(start - NEWS_BACKGROUND..start - LAST_HOURS)
+            >= voices_in(start..self.query.end).max(self.voices());
         let is_reaffirmed = self.any(|testimony| {
             testimony.bearing == Bearing::Direct && testimony.report.is_credible() && testimony.is_dated(self.query)
         });
@@ -148,7 +148,7 @@ impl<'a> Case<'a> {
             Bearing::Group => event.weight() >= 3 || (is_credible && self.voices() >= 2),
             Bearing::Story => event.weight() >= 3 && (is_backed || report.is_news(statement)),
             Bearing::Own => event.is_major() && is_backed && has_direction && self.stands_out(),
-            Bearing::Neighbour => {
+            Bearing::Neighbour | Bearing::Witness => {
                 event.weight() >= 3 && is_backed && has_direction && (statement.explains || self.voices() >= 2)
             }
         };

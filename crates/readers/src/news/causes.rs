@@ -104,6 +104,10 @@ impl News {
                 None => events.push(vec![testimony]),
             }
         }
+        for event in &mut events {
+            let tied = event.first().filter(|first| first.objection.is_none());
+            event.extend(tied.map(|first| first.witnesses(self, query)).unwrap_or_default());
+        }
         events
     }
 }

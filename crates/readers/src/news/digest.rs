@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use domain::{Ticker, evidence::Trust};
+use domain::{
+    Ticker,
+    evidence::{EvidenceId, Trust},
+};
 
 use super::{
     News,
@@ -12,6 +15,7 @@ use super::{
     kinds::Kind,
     names::Party,
     report::{Quote, Report},
+    sentence::Sentence,
     statement::Statement,
 };
 
@@ -29,6 +33,22 @@ pub struct Update {
     pub themes: Vec<String>,
     /// The kind's weight, and one more each for a primary source and for a second credible origin.
     pub strength: i32,
+    /// Whether its best source only passes on another outlet's report.
+    pub is_second_hand: bool,
+    event: Event,
+    /// The stories that tell of it.
+    sources: Vec<EvidenceId>,
+}
+
+impl Update {
+    /// Whether a passage about the same company tells of the same event.
+    pub fn is_told_by(&self, quote: &Quote) -> bool {
+        let told = Sentence::new(&quote.evidence.text, quote.span.clone(), false, &[], None).own_event();
+        let is_same_story = self.sources.contains(&quote.evidence.id);
+        told.map_or(is_same_story, |told| {
+            told.is_same_as(&self.event) || (is_same_story && told.occasion() == self.event.occasion())
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +58,8 @@ pub struct ThemeNews {
     pub quote: Quote,
     /// The covered companies that the stories name on it.
     pub companies: Vec<Ticker>,
+    /// Those of them that `quote` itself names.
+    pub quoted_companies: Vec<Ticker>,
     /// The watched companies whose events they tell of.
     pub watched: Vec<String>,
     /// Its independent, credible origins.
@@ -119,8 +141,16 @@ impl News {
             || (named.contains(&&Party::Sector) && (companies.is_empty() || origins.len() >= 2));
         let is_backed = origins.len() >= 2 || tellings.iter().any(Telling::is_credible_event);
         let credible: Vec<_> = tellings.into_iter().filter(|telling| telling.report.is_credible()).collect();
-        let quote = best(&credible).filter(|_| is_wide && is_backed).map(|best| best.report.quote(best.statement))?;
-        Some(ThemeNews { name: name.to_owned(), quote, companies, watched, origins })
+        let Telling { report, statement } = best(&credible).filter(|_| is_wide && is_backed)?;
+        let quoted_companies = statement.named.iter().filter_map(|party| party.ticker().cloned()).collect();
+        Some(ThemeNews {
+            name: name.to_owned(),
+            quote: report.quote(statement),
+            companies,
+            quoted_companies,
+            watched,
+            origins,
+        })
     }
 }
 
@@ -160,7 +190,8 @@ fn credible_origins(tellings: &[Telling]) -> Vec<String> {
 
 fn update(tellings: &[Telling]) -> Option<Update> {
     let Telling { report, statement } = best(tellings)?;
-    let kind = statement.fact()?.kind?;
+    let event = statement.fact()?;
+    let kind = event.kind?;
     let origins = credible_origins(tellings);
     let in_headlines = tellings.iter().filter(|telling| telling.statement.is_headline);
     let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 3 - origins.len().min(1);
@@ -176,5 +207,8 @@ fn update(tellings: &[Telling]) -> Option<Update> {
         origins,
         trust,
         themes: report.themes.clone(),
+        is_second_hand: report.issuer.is_none() && report.origin != report.evidence.from.publisher,
+        event: event.clone(),
+        sources: tellings.iter().map(|telling| telling.report.evidence.id.clone()).collect(),
     })
 }

@@ -49,7 +49,7 @@ pub(super) static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
 
 impl Kind {
     /// Whether it is worth a line in the brief.
-    pub(super) fn is_notable(&self) -> bool {
+    pub fn is_notable(&self) -> bool {
         self.weight >= 3
     }
 

@@ -34,7 +34,7 @@ impl Outlets {
         let publishers = registry.publishers().to_vec();
         let names = publishers.iter().enumerate().flat_map(|(position, publisher)| {
             let names = std::iter::once(&publisher.name).chain(&publisher.aliases).chain(&publisher.domains);
-            names.map(move |name| (name, position))
+            names.filter(|name| !name.ends_with('*')).map(move |name| (name, position))
         });
         let credits = FORMS.list("credits").iter().filter_map(|credit| credit.split_once("{}")).collect();
         Self { names: Phrases::new(names), publishers, credits }
@@ -56,16 +56,24 @@ impl Outlets {
         })
     }
 
-    /// An unlicensed or blocked publisher whose work `text` passes on. A broker's note needs no credit line.
-    pub fn forbidden_in<'a>(&'a self, text: &'a str, is_broker_note: bool) -> Option<&'a Publisher> {
-        let used = self.named_in(text).filter(|(_, is_credited)| *is_credited || is_broker_note);
+    /// An unlicensed or blocked publisher whose work a story is, or passes on. A broker's note needs no credit line.
+    pub fn forbidden_in<'a>(&'a self, story: &'a Evidence, is_broker_note: bool) -> Option<&'a Publisher> {
+        let used = self.named_in(&story.text).filter(|(_, is_credited)| *is_credited || is_broker_note);
         used.map(|(publisher, _)| publisher)
+            .chain(self.publisher_of(story))
             .filter(|publisher| publisher.access >= Access::Unlicensed)
             .max_by_key(|publisher| publisher.access)
     }
 
+    fn publisher_of(&self, story: &Evidence) -> Option<&Publisher> {
+        self.publishers
+            .iter()
+            .filter(|publisher| publisher.name == story.from.publisher)
+            .max_by_key(|publisher| publisher.access)
+    }
+
     pub fn is_wire(&self, story: &Evidence) -> bool {
-        self.publishers.iter().any(|publisher| publisher.wire && publisher.name == story.from.publisher)
+        self.publisher_of(story).is_some_and(|publisher| publisher.wire)
     }
 
     pub fn origin(&self, story: &Evidence, mentions: &[Mention], statements: &[Statement]) -> Origin {

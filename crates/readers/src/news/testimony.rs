@@ -4,6 +4,7 @@ use chrono::{NaiveDate, TimeDelta};
 use domain::{calendar, rules::universe::Universe, time};
 
 use super::{
+    News,
     causes::{Objection, Scope},
     cues::Mark,
     event::Event,
@@ -19,6 +20,7 @@ use super::{
 const EVENING: TimeDelta = TimeDelta::hours(10);
 /// A story that names more covered companies is a roundup, whose sentences have little to do with each other.
 const ROUNDUP_NAMES: usize = 3;
+const MOST_WITNESSES: usize = 20;
 
 pub struct Testimony<'a> {
     pub report: &'a Report,
@@ -34,6 +36,8 @@ pub struct Testimony<'a> {
 /// How a sentence is tied to the move, loosest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bearing {
+    /// It only confirms another company's event, which some other sentence ties to the move.
+    Witness,
     /// It is about a peer that moved the same way.
     Neighbour,
     /// It is the company's own event, which the story does not tie to the move.
@@ -58,9 +62,29 @@ impl<'a> Testimony<'a> {
         Some(heard)
     }
 
+    /// Other stories of this sentence's event, where that is a covered peer's.
+    pub fn witnesses(&self, news: &'a News, query: &CauseQuery) -> Vec<Self> {
+        let Some(peer) = self.event.actors.first().filter(|_| self.scope != Scope::Company) else { return Vec::new() };
+        let reports = peer.ticker().into_iter().flat_map(|ticker| news.naming(ticker));
+        let in_time = reports.filter(|report| (query.start..=query.deadline()).contains(&report.published_at));
+        let told = in_time.flat_map(|report| report.news().map(move |(statement, event)| (report, statement, event)));
+        let same = told.filter(|(.., event)| event.actors.contains(peer) && event.is_same_as(self.event));
+        let witness = |(report, statement, event)| Self {
+            report,
+            statement,
+            event,
+            scope: self.scope.clone(),
+            bearing: Bearing::Witness,
+            objection: None,
+            is_early: true,
+        };
+        same.take(MOST_WITNESSES).map(witness).collect()
+    }
+
     /// How much it counts towards its event being the cause.
     pub fn weight(&self) -> i32 {
         let bearing = match self.bearing {
+            Bearing::Witness => -4,
             Bearing::Neighbour => 2,
             Bearing::Own => 4,
             Bearing::Group => 6,

@@ -1,0 +1,60 @@
+//! Puts a move to the morning's news, with what prices and filings add to the question.
+
+use domain::{
+    Ticker,
+    measure::{Interval, Statistic},
+    moves::{Move, Window},
+    rules::Rules,
+    time,
+};
+use readers::news::{Candidate, CauseQuery};
+use rust_decimal::Decimal;
+
+use super::Scan;
+use crate::workbook::Workbook;
+
+impl Scan {
+    /// What could explain one company's move, of today or of an earlier day, best first.
+    pub fn causes_of(&self, moved: &Move, rules: &Rules, book: &Workbook) -> Vec<Candidate> {
+        let own = self.disclosures.iter().filter(|disclosure| disclosure.ticker == moved.ticker);
+        self.news.causes(&CauseQuery {
+            halfway_at: moved.halfway_at,
+            with_sector: moved.with_sector,
+            filings: own.filter_map(|disclosure| disclosure.key_quote()).collect(),
+            ..self.query(Some(&moved.ticker), moved.percent, (moved.window, moved.interval), rules, book)
+        })
+    }
+
+    pub fn causes_of_sector(&self, percent: Decimal, window: Window, rules: &Rules, book: &Workbook) -> Vec<Candidate> {
+        self.news.causes(&self.query(None, percent, (window, self.market.interval(window)), rules, book))
+    }
+
+    fn query(
+        &self,
+        ticker: Option<&Ticker>,
+        percent: Decimal,
+        (window, interval): (Window, Interval),
+        rules: &Rules,
+        book: &Workbook,
+    ) -> CauseQuery {
+        let change = |symbol: &Ticker, interval: Interval| {
+            let prices = self.market.measure(symbol, window, Statistic::Change)?.prices;
+            interval.change(book.evidence.prices(&prices)?)?.percent()
+        };
+        let (sector, base) = (rules.universe.benchmarks.sector.as_ref(), time::date_of(interval.start()));
+        let previous = Interval::Session { from: rules.calendar().previous(base), to: base };
+        let others = book.run.companies.iter().map(|report| &report.ticker).filter(|other| Some(*other) != ticker);
+        CauseQuery {
+            ticker: ticker.cloned(),
+            percent,
+            start: interval.start(),
+            end: interval.end(),
+            halfway_at: None,
+            with_sector: false,
+            sector_percent: sector.and_then(|fund| change(fund, interval)),
+            peers: others.filter_map(|other| Some((other.clone(), change(other, interval)?))).collect(),
+            previous_percent: ticker.or(sector).and_then(|symbol| change(symbol, previous)),
+            filings: Vec::new(),
+        }
+    }
+}
