@@ -182,6 +182,8 @@ impl<'a> Case<'a> {
             let merits = [
                 (self.is_own_release(testimony), 10),
                 (testimony.report.is_credible(), 2),
+                // The brief gives the move itself, so a company's event is best told without it.
+                (testimony.scope == Scope::Company && testimony.statement.price.is_none() && fit > 0, 4),
                 (testimony.report.trust >= Trust::High, 1),
                 (testimony.statement.named.contains(&self.query.subject()), 2),
             ];

@@ -139,7 +139,11 @@ impl News {
         let is_wide = companies.len() >= 2
             || !watched.is_empty()
             || (named.contains(&&Party::Sector) && (companies.is_empty() || origins.len() >= 2));
-        let is_backed = origins.len() >= 2 || tellings.iter().any(Telling::is_credible_event);
+        let spans_companies = |telling: &Telling| {
+            telling.report.is_credible() && telling.statement.named.iter().filter_map(Party::ticker).count() >= 2
+        };
+        let is_backed = origins.len() >= 2
+            || tellings.iter().any(|telling| telling.is_credible_event() || spans_companies(telling));
         let credible: Vec<_> = tellings.into_iter().filter(|telling| telling.report.is_credible()).collect();
         let Telling { report, statement } = best(&credible).filter(|_| is_wide && is_backed)?;
         let quoted_companies = statement.named.iter().filter_map(|party| party.ticker().cloned()).collect();
