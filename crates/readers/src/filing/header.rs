@@ -12,6 +12,8 @@ pub struct Header {
     pub accepted: Option<Time>,
     /// The name of the company that the filing is about.
     pub company: String,
+    /// The name of the first filer.
+    pub filed_by: String,
     /// CIKs of those who filed: the company itself, or the owners and holders who report on it.
     pub filers: Vec<u64>,
     /// The CIK of the issuer or subject company, on an ownership form.
@@ -39,11 +41,15 @@ impl Header {
                 "ITEM INFORMATION" => header.items.extend(item_number(value)),
                 "ISSUER" | "SUBJECT COMPANY" => is_subject = true,
                 "FILER" | "FILED BY" | "REPORTING-OWNER" => is_subject = false,
-                "COMPANY CONFORMED NAME" if is_subject || header.company.is_empty() => header.company = value.into(),
+                "COMPANY CONFORMED NAME" if is_subject => header.company = value.into(),
+                "COMPANY CONFORMED NAME" if header.filed_by.is_empty() => header.filed_by = value.into(),
                 "CENTRAL INDEX KEY" if is_subject => header.subject = value.parse().ok(),
                 "CENTRAL INDEX KEY" => header.filers.extend(value.parse::<u64>()),
                 _ => {}
             }
+        }
+        if header.company.is_empty() {
+            header.company.clone_from(&header.filed_by);
         }
         (!header.form.is_empty()).then_some(header)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CELL_BREAK, Cell, Page, Table, Tagged};
+use super::{BULLETS, CELL_BREAK, Cell, Page, Table, Tagged};
 
 /// Wider than any table that a person reads.
 const MOST_COLUMNS: usize = 256;
@@ -65,6 +65,7 @@ impl<'a> Layout<'a> {
         match (gap, self.row.last_mut()) {
             (Gap::None, _) => {}
             (Gap::Space, _) => text.push(' '),
+            (Gap::Line, _) if text.ends_with(BULLETS) => text.push(' '),
             (Gap::Line, _) => end_line(text),
             (Gap::Cell, Some(last)) if let Some(joint) = joint(&text[last.span.clone()], word) => {
                 text.push_str(joint);
@@ -82,7 +83,8 @@ impl<'a> Layout<'a> {
                 self.row.push(Cell { span: text.len()..text.len(), columns: self.columns.clone() });
             }
         }
-        text.push_str(word);
+        // Word lists spell "non-GAAP" with a plain hyphen.
+        text.extend(word.chars().map(|c| if matches!(c, '\u{2010}' | '\u{2011}') { '-' } else { c }));
         if let Some(cell) = self.row.last_mut() {
             cell.span.end = text.len();
         }
@@ -157,11 +159,15 @@ fn end_line(text: &mut String) {
 /// What joins two cells that read as one: a sign and its number, or a bullet and its text.
 fn joint(cell: &str, next_word: &str) -> Option<&'static str> {
     let is_currency = cell.len() <= 4 && cell.ends_with(['$', '€', '£', '¥']);
-    let closes =
-        matches!(next_word, ")" | "%" | ")%" | "%)") && cell.ends_with(|c: char| c.is_ascii_digit() || c == ')');
+    // "2031" and "% of sales" are two headers.
+    let is_figure = || {
+        let last_digits = cell.bytes().rev().take_while(u8::is_ascii_digit).count();
+        cell.len() < 40 && ((1..4).contains(&last_digits) || cell.ends_with(')')) && !cell.contains(char::is_alphabetic)
+    };
+    let closes = matches!(next_word, ")" | "%" | ")%" | "%)") && is_figure();
     if (is_currency && !next_word.starts_with(['$', '%'])) || closes {
         Some("")
     } else {
-        matches!(cell, "•" | "·" | "●" | "▪" | "◦" | "■").then_some(" ")
+        BULLETS.iter().any(|bullet| cell.strip_prefix(*bullet) == Some("")).then_some(" ")
     }
 }

@@ -2,6 +2,7 @@
 //! It reads a stream of tags and builds no tree, so nesting costs nothing.
 
 mod layout;
+mod plain;
 mod tags;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use domain::text::Span;
 
 /// What stands between two cells of a row.
 pub const CELL_BREAK: &str = " | ";
+pub const BULLETS: [char; 6] = ['•', '·', '●', '▪', '◦', '■'];
 
 /// Visible text, with the structure that plain text loses.
 #[derive(Clone, Debug, Default)]

@@ -1,0 +1,198 @@
+//! The figures of one set of results.
+
+use domain::{
+    evidence::{EvidenceId, EvidenceSet, Passage},
+    formula::{self, Formula},
+    number,
+    quantity::{Quantity, Unit},
+    text::Span,
+};
+use rust_decimal::{Decimal, dec};
+use serde::{Deserialize, Serialize};
+
+use super::Period;
+
+/// Figures for the whole company, at most one for each metric, basis and period.
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub period: Period,
+    pub figures: Vec<Figure>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub metric: Metric,
+    pub basis: Basis,
+    pub when: When,
+    /// In whole units or percent; a range has its midpoint as its value.
+    pub quantity: Quantity,
+    /// The sentence or table row that states it.
+    pub passage: Span,
+    /// Gross profit and revenue, for a margin that the company does not state.
+    worked_from: Vec<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    Revenue,
+    GrossProfit,
+    GrossMargin,
+    /// Diluted, where the company tells the two apart.
+    Eps,
+}
+
+/// Reported accounts count as GAAP under IFRS too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Gaap,
+    NonGaap,
+}
+
+/// A figure's period, seen from the card's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum When {
+    Reported,
+    /// The quarter or month before.
+    Prior,
+    YearAgo,
+    /// The year that a fourth quarter closes.
+    FullYear,
+    /// For the next quarter.
+    Guidance,
+    /// For the year under way.
+    YearGuidance,
+}
+
+impl Card {
+    /// `None` without a reported figure.
+    pub(in crate::filing) fn new(period: Period, figures: Vec<Figure>) -> Option<Self> {
+        let mut card = Self { period, figures };
+        let profits = card.figures.iter().filter(|figure| figure.metric == Metric::GrossProfit);
+        let margins: Vec<Figure> = profits.filter_map(|profit| card.worked_margin(profit)).collect();
+        for worked in margins {
+            match card.get(worked.metric, worked.basis, worked.when) {
+                None => card.figures.push(worked),
+                Some(stated) if (stated.quantity.value - worked.quantity.value).abs() <= Decimal::ONE => {}
+                // One of the two is misread, and nothing says which.
+                Some(_) => card.figures.retain(|figure| figure.slot() != worked.slot()),
+            }
+        }
+        card.figures.sort_by_key(Figure::slot);
+        card.figures.iter().any(|figure| figure.when == When::Reported).then_some(card)
+    }
+
+    pub fn get(&self, metric: Metric, basis: Basis, when: When) -> Option<&Figure> {
+        self.figures.iter().find(|figure| figure.slot() == (when, metric, basis))
+    }
+
+    /// The period that `when` stands for.
+    pub fn period_of(&self, when: When) -> Period {
+        self.period.shifted(when)
+    }
+
+    fn worked_margin(&self, profit: &Figure) -> Option<Figure> {
+        let revenue = self.get(Metric::Revenue, Basis::Gaap, profit.when)?;
+        let (part, whole) = (&profit.quantity, &revenue.quantity);
+        // Rounded inputs would give a margin that is wrong in its first decimal.
+        let is_exact = part.precision.max(whole.precision).saturating_mul(dec!(1000)) <= whole.value;
+        let value = part.value.checked_div(whole.value)?.checked_mul(dec!(100))?;
+        let quantity = Quantity { value, precision: dec!(0.1), unit: Unit::Percent, ..part.clone() };
+        (is_exact && part.unit == whole.unit && value <= dec!(100) && !profit.when.is_guidance()).then(|| Figure {
+            worked_from: vec![profit.clone(), revenue.clone()],
+            ..Figure::new(Metric::GrossMargin, profit.basis, profit.when, quantity, profit.passage.clone())
+        })
+    }
+}
+
+impl Figure {
+    pub(in crate::filing) fn new(metric: Metric, basis: Basis, when: When, quantity: Quantity, passage: Span) -> Self {
+        Self { metric, basis, when, quantity, passage, worked_from: Vec::new() }
+    }
+
+    pub(in crate::filing) fn slot(&self) -> (When, Metric, Basis) {
+        (self.when, self.metric, self.basis)
+    }
+
+    /// "non-GAAP gross margin". Revenue has one basis, which goes without saying.
+    pub fn name(&self) -> String {
+        match self.metric {
+            Metric::Revenue => self.metric.label().into(),
+            metric => format!("{} {}", self.basis.label(), metric.label()),
+        }
+    }
+
+    pub fn unit(&self) -> number::Unit {
+        match self.quantity.unit {
+            Unit::Money(symbol) => number::Unit::Money(symbol.into()),
+            _ => number::Unit::Percent,
+        }
+    }
+
+    /// Growth in percent, or for a margin the difference. A loss has no growth rate.
+    pub fn change_from(&self, base: &Self) -> Option<(number::Unit, Decimal)> {
+        let evidence = EvidenceId::default();
+        let change = self.compared(self.formula(&evidence), base.formula(&evidence))?;
+        Some((change.unit, change.formula.work(&EvidenceSet::default())?.value))
+    }
+
+    /// How `own`, a value of this figure, compares with `base`: in percent, or for a margin in basis points.
+    pub fn compared(&self, own: Formula, base: Formula) -> Option<formula::Figure> {
+        match self.metric {
+            Metric::GrossMargin => Some(own.minus(base).shown_as(number::Unit::BasisPoints)),
+            _ if self.quantity.value.is_sign_negative() => None,
+            _ => Some(own.growth_over(base).shown_as(number::Unit::Change)),
+        }
+    }
+
+    /// Its value with its receipt, once the filing's text is stored as `evidence`.
+    pub fn formula(&self, evidence: &EvidenceId) -> Formula {
+        match &self.worked_from[..] {
+            [part, whole] => Formula::Share(Box::new(part.formula(evidence)), Box::new(whole.formula(evidence))),
+            _ => Formula::Stated {
+                value: self.quantity.value,
+                passage: Passage { evidence: evidence.clone(), span: self.passage.clone() },
+            },
+        }
+    }
+}
+
+impl Metric {
+    pub const ALL: [Self; 4] = [Self::Revenue, Self::GrossProfit, Self::GrossMargin, Self::Eps];
+
+    /// Its name in word lists.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Revenue => "revenue",
+            Self::GrossProfit => "gross_profit",
+            Self::GrossMargin => "gross_margin",
+            Self::Eps => "eps",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Revenue => "revenue",
+            Self::GrossProfit => "gross profit",
+            Self::GrossMargin => "gross margin",
+            Self::Eps => "EPS",
+        }
+    }
+}
+
+impl Basis {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Gaap => "GAAP",
+            Self::NonGaap => "non-GAAP",
+        }
+    }
+}
+
+impl When {
+    pub fn is_guidance(self) -> bool {
+        matches!(self, Self::Guidance | Self::YearGuidance)
+    }
+}

@@ -1,0 +1,64 @@
+//! The earnings card. Prose and tables are read apart and checked against each other, and a figure on which they
+//! disagree is left out.
+
+mod card;
+mod period;
+mod prose;
+mod subject;
+mod table;
+mod tokens;
+mod vote;
+
+use domain::text::Span;
+
+pub use self::{
+    card::{Basis, Card, Figure, Metric, When},
+    period::{Length, Period},
+};
+use self::{table::Grid, tokens::Kind};
+use super::sections::lines;
+use crate::html::Page;
+
+/// A release names its period within this many lines, and has said all that the card needs within this many bytes.
+const OPENING_LINES: usize = 60;
+const MOST_BYTES: usize = 200_000;
+const MOST_DOCUMENTS: usize = 4;
+
+/// The card of the first of `documents` that reports results, with what the others add.
+pub fn card(page: &Page, documents: &[Span]) -> Option<Card> {
+    let text = &page.text;
+    let cut = |document: &Span| document.start..text.floor_char_boundary(document.end.min(document.start + MOST_BYTES));
+    let documents: Vec<Span> = documents.iter().take(MOST_DOCUMENTS).map(cut).collect();
+    let grids: Vec<Grid> = documents.iter().flat_map(|document| table::grids(page, document)).collect();
+    let period = documents.iter().find_map(|document| reported_period(text, document))?;
+    let period = table::complete(period, &grids);
+
+    let mut readings: Vec<_> = documents.iter().flat_map(|document| prose::read(text, document, &period)).collect();
+    readings.extend(table::read(text, &grids, &period));
+    Card::new(period, vote::decide(readings))
+}
+
+/// The period that the headline names, with what the next lines add to it.
+fn reported_period(text: &str, document: &Span) -> Option<Period> {
+    let opening = lines(text, document.clone()).take(OPENING_LINES).map(|(span, _)| tokens::read(text, span));
+    let mut opening = opening.skip_while(|tokens| !announces_results(tokens)).take(12).peekable();
+    let headline: Vec<Period> = tokens::periods(opening.peek()?).filter(|period| period.is_named()).collect();
+    let shortest = headline.iter().min_by_key(|period| period.length.unwrap_or(Length::Other))?;
+    let mut reported = Period { length: shortest.length.or(Some(Length::Year)), ..*shortest };
+    for tokens in opening {
+        for named in tokens::periods(&tokens).take(2) {
+            // A fourth quarter and its year share their number and their end.
+            let is_its_year = reported.quarter == Some(4) && matches!(named.length, None | Some(Length::Year));
+            let is_ahead = tokens.iter().any(|token| token.kind == Kind::Outlook) && named.quarter.is_none();
+            if !is_ahead && (is_its_year || reported.may_be(&named)) {
+                reported = Period { year: reported.year.or(named.year), end: reported.end.or(named.end), ..reported };
+            }
+        }
+    }
+    (reported.length != Some(Length::Other)).then_some(reported)
+}
+
+fn announces_results(tokens: &[tokens::Token]) -> bool {
+    let has = |wanted: fn(&Kind) -> bool| tokens.iter().any(|token| wanted(&token.kind));
+    has(|kind| matches!(kind, Kind::Results | Kind::Head(_))) && tokens::periods(tokens).any(|period| period.is_named())
+}

@@ -1,0 +1,109 @@
+//! What a filing says that the one before did not, and the reverse.
+
+use std::{
+    collections::HashSet,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::LazyLock,
+};
+
+use domain::{text::Span, words::Phrases};
+
+use super::{
+    Filing,
+    events::within,
+    sections::lines,
+    words::{BOILERPLATE, EVENTS, LEGAL, NOTABLE},
+};
+use crate::html::CELL_BREAK;
+
+/// Wording is compared in runs of this many words, so a sentence that only moved, split or joined is no change.
+const RUN: usize = 3;
+const FEWEST_WORDS: usize = 5;
+
+static ROLLING: LazyLock<Phrases<()>> = LazyLock::new(|| EVENTS.phrases("rolling"));
+
+/// Most telling first.
+#[derive(Clone, Debug, Default)]
+pub struct Redline {
+    pub added: Vec<Change>,
+    /// These point into the prior filing's text.
+    pub removed: Vec<Change>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub span: Span,
+    /// "Risk factors", if it is in a section that analysts compare.
+    pub section: Option<&'static str>,
+    /// Whether most of the sentence is new, and not a figure or a few words in an old one.
+    pub is_whole: bool,
+    /// Whether it touches a subject that analysts watch.
+    pub is_notable: bool,
+    weight: usize,
+}
+
+impl Redline {
+    pub fn between(prior: &Filing, filing: &Filing) -> Self {
+        Self { added: changes(filing, prior), removed: changes(prior, filing) }
+    }
+}
+
+/// The sentences of `filing` with wording that `other` lacks.
+fn changes(filing: &Filing, other: &Filing) -> Vec<Change> {
+    let text = &filing.text;
+    let same_lines: HashSet<&str> = other.text.lines().collect();
+    let other_words = words(&other.text);
+    let known_words: HashSet<u64> = other_words.iter().map(|word| word.0).collect();
+    let known_runs: HashSet<u64> = other_words.windows(RUN).map(hash_run).collect();
+    let titles: Vec<_> = filing.sections.iter().filter_map(|one| Some((&one.span, one.title(&filing.form)?))).collect();
+
+    let is_prose = |line: &str| line.matches(CELL_BREAK).count() < 2 && !LEGAL.is_in(line);
+    let changed = lines(text, 0..text.len()).filter(|(_, line)| !same_lines.contains(line) && is_prose(line));
+    let mut told: HashSet<u64> = HashSet::new();
+    let mut changes = Vec::new();
+    for span in changed.flat_map(|(line, _)| within(text, line)) {
+        let sentence = &text[span.clone()];
+        let words = words(sentence);
+        let new_runs: Vec<u64> = words.windows(RUN).map(hash_run).filter(|run| !known_runs.contains(run)).collect();
+        if words.len() < FEWEST_WORDS || new_runs.iter().all(|run| told.contains(run)) || BOILERPLATE.is_in(sentence) {
+            continue;
+        }
+        let percent_new = 100 * new_runs.len() / (words.len() + 1 - RUN);
+        let new_names = words.iter().filter(|(word, is_name)| *is_name && !known_words.contains(word)).count();
+        let subjects = NOTABLE.find(sentence).len();
+        let section = titles.iter().find(|(section, _)| section.contains(&span.start)).map(|(_, title)| *title);
+        let weight = percent_new * (2 + 2 * subjects.min(3) + new_names.min(2) + 2 * usize::from(section.is_some()));
+        let weight = weight * words.len().min(20);
+        changes.push(Change { span, section, is_whole: percent_new > 50, is_notable: subjects > 0, weight });
+        told.extend(new_runs);
+    }
+    changes.sort_by_key(|change| (std::cmp::Reverse(change.weight), change.span.start));
+    changes
+}
+
+/// A hash of each word, and whether it is capitalised. Dates and period names roll forward by themselves, so they
+/// are left out.
+fn words(text: &str) -> Vec<(u64, bool)> {
+    let mut words = Vec::new();
+    let mut is_after_month = false;
+    for word in text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())) {
+        let is_digits = word.bytes().all(|byte| byte.is_ascii_digit());
+        let is_date = is_digits && (is_after_month || word.parse().is_ok_and(|year| (1990..2100).contains(&year)));
+        let is_rolling = ROLLING.find_all(word).any(|(span, _)| span.len() == word.len());
+        is_after_month = is_rolling && word.starts_with(char::is_uppercase);
+        if !word.is_empty() && !is_date && !is_rolling {
+            words.push((hash(word.to_lowercase()), word.starts_with(char::is_uppercase)));
+        }
+    }
+    words
+}
+
+fn hash_run(run: &[(u64, bool)]) -> u64 {
+    run.iter().fold(0, |hash, (word, _)| hash.rotate_left(7) ^ word)
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
