@@ -2,8 +2,11 @@
 
 pub mod article;
 pub mod document;
+pub mod estimates;
 pub mod filing;
 pub mod html;
 pub mod news;
+pub mod notes;
 pub mod table;
+pub mod thesis;
 pub mod transcript;

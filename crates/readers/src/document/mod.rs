@@ -69,9 +69,12 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Span> {
     spans.filter(|span| !span.is_empty())
 }
 
-/// `span` without a list's bullet before it.
+/// `span` without a list's bullet or number before it.
 pub(crate) fn without_bullet(text: &str, span: Span) -> Span {
-    let rest = ["•", "* ", "- ", "– "].iter().find_map(|bullet| text[span.clone()].strip_prefix(bullet));
+    let words = &text[span.clone()];
+    let digits = words.bytes().take(2).take_while(u8::is_ascii_digit).count();
+    let bullets: &[&str] = if digits == 0 { &["•", "* ", "- ", "– "] } else { &[". ", ") "] };
+    let rest = bullets.iter().find_map(|bullet| words[digits..].strip_prefix(bullet));
     trimmed(text, rest.map_or(span.start, |rest| span.end - rest.len())..span.end)
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use domain::{Ticker, moves::Cause};
+use domain::{Ticker, evidence::EvidenceKind, moves::Cause};
 
 use super::{
     News, case::Case, event::Event, kinds::Kind, names::Party, query::CauseQuery, report::Quote, sentence::Sentence,
@@ -135,7 +135,8 @@ fn add_filing(told: &mut Vec<(Candidate, Option<&Event>)>, query: &CauseQuery, t
         scope: Scope::Company,
         is_primary: true,
         objection: timing.or(is_other_way.then_some(Objection::PointsTheOtherWay)),
-        can_be_named: kind.is_some_and(Kind::is_major),
+        // What is quoted from a call is its guidance.
+        can_be_named: kind.is_some_and(Kind::is_major) || filing.evidence.from.kind == EvidenceKind::Transcript,
         rank: FILING_RANK + kind.map_or(0, |kind| 2 * kind.weight),
     };
     match same {

@@ -99,6 +99,10 @@ impl NewsReader {
         News { reports, set_aside, since, universe: self.universe.clone(), naming }
     }
 
+    pub(crate) fn universe(&self) -> &Universe {
+        &self.universe
+    }
+
     /// The covered companies that a text names. An ambiguous name needs context.
     pub fn companies_in(&self, text: &str) -> Vec<Ticker> {
         names::tickers(&self.names.find(text))

@@ -8,6 +8,8 @@ mod tests;
 mod turns;
 mod words;
 
+use std::ops::RangeInclusive;
+
 use domain::text::Span;
 use serde::Serialize;
 
@@ -16,6 +18,8 @@ pub use self::{
     changes::{Change, changes},
     statements::{Statement, Topic},
 };
+
+const SPEAKERS_ON_A_CALL: RangeInclusive<usize> = 2..=200;
 
 /// Spans are of the text that was read.
 #[derive(Clone, Debug)]
@@ -26,8 +30,7 @@ pub struct Transcript {
     pub statements: Vec<Statement>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A call with its speakers named.
     Call,
@@ -61,6 +64,17 @@ struct Turn {
     span: Span,
 }
 
+impl Role {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Management => "management",
+            Self::Analyst => "analyst",
+            Self::Operator => "operator",
+            Self::Unknown => "role unknown",
+        }
+    }
+}
+
 impl Transcript {
     /// `text` is from [`crate::document::text`].
     pub fn read(text: &str) -> Self {
@@ -68,7 +82,10 @@ impl Transcript {
         let is_spoken = WORDS.spoken.is_in(text);
         let labelled: usize = turns.iter().map(|turn| turn.span.len()).sum();
         // A slide's "Label: words" looks like a turn, so speakers count only in speech or when they come back.
-        if speakers.len() < 2 || labelled < text.len() / 4 || !(is_spoken || turns.len() > speakers.len()) {
+        if !SPEAKERS_ON_A_CALL.contains(&speakers.len())
+            || labelled < text.len() / 4
+            || !(is_spoken || turns.len() > speakers.len())
+        {
             let kind = if is_spoken { Kind::Machine } else { Kind::Presentation };
             let statements = statements::find(text, [(None, 0..roles::surely_prepared(text, is_spoken))], text.len());
             return Self { kind, speakers: Vec::new(), statements };

@@ -64,6 +64,16 @@ impl Topic {
         }
     }
 
+    /// The topics that a sentence is on. It is guidance only if it looks forward and gives a figure.
+    pub fn of(sentence: &str) -> BTreeSet<Self> {
+        let is_excused = |span: &Span| {
+            WORDS.off_topic.find_all(sentence).any(|(other, ())| other.start <= span.start && span.end <= other.end)
+        };
+        let is_guidance = || WORDS.forward.is_in(sentence) && !figures(sentence).is_empty();
+        let named = WORDS.topics.find_all(sentence).filter(|(span, _)| !is_excused(span)).map(|(_, topic)| *topic);
+        named.filter(|topic| *topic != Self::Guidance || is_guidance()).collect()
+    }
+
     pub(super) fn key(self) -> String {
         self.label().replace(' ', "_")
     }
@@ -91,7 +101,7 @@ pub(super) fn find(
             if !stands_alone(sentence, &text[span.end..]) || !seen.insert(sentence) {
                 continue;
             }
-            for topic in topics(sentence) {
+            for topic in Topic::of(sentence) {
                 let score = score(sentence, topic, is_prepared);
                 statements.push(Statement { topic, span: span.clone(), speaker, is_prepared, score });
             }
@@ -111,18 +121,6 @@ fn stands_alone(sentence: &str, after: &str) -> bool {
         && !is_cut_short
         && !sentence.contains('?')
         && !WORDS.left_out.is_in(sentence)
-}
-
-fn topics(sentence: &str) -> BTreeSet<Topic> {
-    let mut topics = BTreeSet::new();
-    for (span, topic) in WORDS.topics.find_all(sentence) {
-        if !WORDS.off_topic.find_all(sentence).any(|(other, ())| other.start <= span.start && span.end <= other.end) {
-            topics.insert(*topic);
-        }
-    }
-    topics
-        .retain(|topic| *topic != Topic::Guidance || (WORDS.forward.is_in(sentence) && !figures(sentence).is_empty()));
-    topics
 }
 
 fn score(sentence: &str, topic: Topic, is_prepared: bool) -> i32 {

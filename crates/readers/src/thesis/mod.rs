@@ -1,0 +1,73 @@
+//! A company's figures against the lines that the firm drew, and against what other sources say they are.
+
+mod conflicts;
+mod period;
+pub(crate) mod terms;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tripwire;
+
+use std::sync::Arc;
+
+use domain::{
+    evidence::Evidence,
+    formula::Formula,
+    quantity::{Quantity, Unit},
+};
+use rust_decimal::Decimal;
+
+pub use self::{
+    conflicts::conflicts,
+    period::Dated,
+    tripwire::{Test, Tripwire, Verdict},
+};
+pub(crate) use self::{period::Period, terms::speaks_for_us};
+use crate::{
+    filing::{Basis, Card, Figure, Metric, When},
+    news::Quote,
+};
+
+/// A whole-company figure that the company itself reported or guided.
+#[derive(Clone, Debug)]
+pub struct Reported {
+    pub metric: Metric,
+    pub basis: Basis,
+    pub period: Dated,
+    pub is_guidance: bool,
+    /// The midpoint of a range, and how far the range reaches to either side.
+    pub value: Decimal,
+    pub reach: Decimal,
+    /// The symbol, if it is money.
+    pub currency: Option<String>,
+    pub quote: Quote,
+    /// "FQ3 (Oct) non-GAAP gross margin".
+    pub name: String,
+    pub formula: Formula,
+}
+
+impl Reported {
+    /// The results and the guidance of a card whose filing is stored as `evidence`.
+    pub fn on(card: &Card, evidence: &Arc<Evidence>) -> Vec<Self> {
+        let current = card.figures.iter().filter(|figure| !matches!(figure.when, When::Prior | When::YearAgo));
+        let read = |figure: &Figure| {
+            let (period, quantity) = (card.period_of(figure.when), &figure.quantity);
+            Some(Self {
+                metric: figure.metric,
+                basis: figure.basis,
+                period: Dated::of(&period)?,
+                is_guidance: figure.when.is_guidance(),
+                value: quantity.value,
+                reach: quantity.high() - quantity.value,
+                currency: currency(quantity),
+                quote: Quote { evidence: evidence.clone(), span: figure.passage.clone(), is_hedged: false },
+                name: format!("{} {}", period.short(), figure.name()),
+                formula: figure.formula(&evidence.id),
+            })
+        };
+        current.filter_map(read).collect()
+    }
+}
+
+pub(crate) fn currency(quantity: &Quantity) -> Option<String> {
+    if let Unit::Money(symbol) = quantity.unit { Some(symbol.into()) } else { None }
+}

@@ -1,0 +1,218 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use chrono::NaiveDate;
+use domain::{
+    Time,
+    evidence::{Clearance, Evidence, EvidenceKind, Provenance, Trust},
+    formula::Formula,
+    quantity::Quantity,
+};
+use proptest::{prelude::*, test_runner::RngSeed};
+use rust_decimal::{Decimal, dec};
+
+use super::{
+    Dated, Period, Reported,
+    Verdict::{self, AtRisk, Broken, Holds},
+    conflicts,
+};
+use crate::{
+    filing::{Basis, Metric},
+    news::{NewsReader, Quote},
+    notes::tests::{read, rules},
+};
+
+const RELEASED: &str = "2026-08-26T20:20:00Z";
+
+pub(crate) fn provenance(title: &str, publisher: &str, at: &str) -> Provenance {
+    let at: Time = at.parse().unwrap();
+    Provenance {
+        kind: EvidenceKind::News,
+        issuer: None,
+        title: title.into(),
+        publisher: publisher.into(),
+        url: format!("https://{publisher}.example/{title}"),
+        published_at: Some(at),
+        first_seen: at,
+        trust: Trust::High,
+        clearance: Clearance::Public,
+    }
+}
+
+/// Kavira's second quarter of fiscal 2027.
+fn figure(metric: Metric, basis: Basis, written: &str) -> Reported {
+    let (quantity, from) = (Quantity::parse(written).unwrap(), provenance("8-K", "SEC", RELEASED));
+    Reported {
+        metric,
+        basis,
+        period: Dated { end: "2026-07-26".parse().unwrap(), is_year: false, numbered: Some((2027, Some(2))) },
+        is_guidance: false,
+        value: quantity.value,
+        reach: quantity.high() - quantity.value,
+        currency: (metric != Metric::GrossMargin).then(|| "$".into()),
+        quote: Quote {
+            evidence: Arc::new(Evidence::new(from, written.into())),
+            span: 0..written.len(),
+            is_hedged: false,
+        },
+        name: String::new(),
+        formula: Formula::Sum(Vec::new()),
+    }
+}
+
+fn verdicts(note: &str, figures: &[Reported]) -> Vec<Verdict> {
+    let tripwires: Vec<_> = read("KVRA.md", note).0.theses.into_iter().flat_map(|thesis| thesis.tripwires).collect();
+    tripwires.iter().flat_map(|tripwire| tripwire.test(figures, 1)).map(|test| test.verdict).collect()
+}
+
+fn at_margin(note: &str, margin: &str) -> Vec<Verdict> {
+    verdicts(note, &[figure(Metric::GrossMargin, Basis::NonGaap, margin)])
+}
+
+#[test]
+fn a_floor_is_read_however_it_is_worded() {
+    let floors = [
+        "KVRA non-GAAP gross margin stays above 72%",
+        "Kavira's adj. GM must remain >= 72% through FY27.",
+        "We expect gross margins of at least 72 percent.",
+        "Thesis: GM 72%+",
+        "Thesis: GM of 72% or better in Q2 FY27",
+        "Tripwire: GM < 72%",
+        "Tripwire: GM > 72%",
+        "## Tripwires\n\n- gross margin floor of 72%",
+        "The thesis breaks if non-GAAP gross margin falls below 72%.",
+        "If GM drops under 72% in any quarter, we are wrong.",
+        "We would downgrade if gross margin stays below 72%.",
+        "We stay long unless GM is below 72%.",
+        "We don't expect gross margin to fall below 72%.",
+        "Gross margin should be no lower than 72%, or we are wrong.",
+        "Gross margin stays above 72% unless mix shifts.",
+        "We are wrong if GM is not above 72%.",
+        "We see gross margin between 72% and 76%.",
+        "Ticker | Line\nKVRA | gross margin holds above 72%",
+    ];
+    for floor in floors {
+        assert_eq!([at_margin(floor, "73.0%"), at_margin(floor, "71.0%")], [[Holds], [Broken]], "{floor}");
+    }
+}
+
+#[test]
+fn a_ceiling_is_read_too() {
+    for ceiling in ["Gross margin stays below 72%.", "We are wrong if GM rises above 72%.", "Thesis: GM at most 72%"] {
+        assert_eq!([at_margin(ceiling, "71.0%"), at_margin(ceiling, "73.0%")], [[Holds], [Broken]], "{ceiling}");
+    }
+}
+
+#[test]
+fn what_is_not_our_line_on_this_figure_is_not_tested() {
+    let others = [
+        "Gaming gross margin stays above 72%.",
+        "Kestrel gross margin stays above 72%.",
+        "Gross margin stays above 72% in Asia.",
+        "GAAP gross margin stays above 72%.",
+        "Thesis: gross margin was above 72%.",
+        "Management says gross margin stays above 72%.",
+        "The Street expects gross margin to stay above 72%.",
+        "We would add if gross margin is above 76%.",
+        "We are wrong if GM is below 72% for two quarters.",
+        "Gross margin stays above 72% in FY27.",
+        "Gross margin stays above 72% in Q3.",
+        "Gross margin stays above 72% through FY26.",
+        "Gross margin above 72% is rare.",
+        "~~Gross margin stays above 72%.~~ Dropped.",
+    ];
+    for other in others {
+        assert_eq!(at_margin(other, "71.0%"), [], "{other}");
+    }
+}
+
+#[test]
+fn each_line_of_a_sentence_meets_its_own_basis_currency_and_scale() {
+    let figures = [
+        figure(Metric::Revenue, Basis::Gaap, "$9.42B"),
+        figure(Metric::Eps, Basis::Gaap, "$0.41"),
+        figure(Metric::Eps, Basis::NonGaap, "$0.68"),
+    ];
+    assert_eq!(verdicts("We expect revenue above $9B and GAAP EPS above $0.50.", &figures), [Holds, Broken]);
+    assert_eq!(verdicts("EPS stays above 50 cents.", &figures), [Holds]);
+    for other in ["Revenue stays above $35B.", "Revenue stays above €10B.", "Revenue growth stays above 20%."] {
+        assert_eq!(verdicts(other, &figures), [], "{other}");
+    }
+}
+
+#[test]
+fn guidance_whose_low_end_crosses_the_line_puts_it_at_risk() {
+    assert_eq!(at_margin("GM stays above 72%.", "71.8% to 72.8%"), [AtRisk]);
+    assert_eq!([at_margin("GM stays above 72%.", "72.0%"), at_margin("GM stays ≥ 72%.", "72.0%")], [[Broken], [Holds]]);
+}
+
+#[test]
+fn periods_are_dated_by_the_fiscal_year() {
+    let end = |text| Period::find(text).next().and_then(|(_, period)| period.dated(1)).map(|dated| dated.end);
+    for text in
+        ["Q2 FY27", "FQ2 2027", "F2Q27", "2Q27E", "Q2'27", "FY2027 Q2", "2027Q2", "second quarter of fiscal 2027"]
+    {
+        assert_eq!(end(text), NaiveDate::from_ymd_opt(2026, 7, 31), "{text}");
+    }
+    assert_eq!(end("FY27"), NaiveDate::from_ymd_opt(2027, 1, 31));
+    assert_eq!(end("Q2 CY2027"), NaiveDate::from_ymd_opt(2027, 6, 30));
+    assert_eq!(end("Q2 27%"), None);
+}
+
+fn count_conflicts(stories: &[&str], reported: &[Reported]) -> usize {
+    let rules = rules();
+    let story = |(text, outlet): (&&str, &str)| {
+        let title = format!("Kavira reports results, says {outlet}");
+        Arc::new(Evidence::new(provenance(&title, outlet, "2026-08-26T21:00:00Z"), format!("{title}\n{text}")))
+    };
+    let stories: Vec<_> = stories.iter().zip(["Fabline", "Meridell"]).map(story).collect();
+    let read = |story| NewsReader::new(&rules).read(&[story], RELEASED.parse().unwrap(), &BTreeMap::new()).reports;
+    let reports: Vec<_> = stories.iter().cloned().flat_map(read).collect();
+    assert_eq!(reports.len(), stories.len());
+    conflicts(&rules.universe.companies[0], &reports.iter().collect::<Vec<_>>(), reported).len()
+}
+
+#[test]
+fn two_outlets_conflict_only_on_one_metric_period_and_basis() {
+    let first = "Kavira reported second-quarter revenue of $9.42 billion and adjusted earnings of 68 cents a share.";
+    let cases = [
+        ("Kavira posted Q2 sales of $9.24B.", 1),
+        ("Kavira posted Q2 non-GAAP EPS of $0.64.", 1),
+        ("Kavira posted Q2 sales of $9.4B.", 0),
+        ("Kavira posted Q2 GAAP EPS of $0.64.", 0),
+        ("Kavira posted Q2 EPS of $0.64.", 0),
+        ("Kavira posted Q1 sales of $9.24B.", 0),
+        ("Kavira posted Q2 server sales of $9.24B.", 0),
+        ("Kavira posted Q2 sales above $9.24B.", 0),
+        ("Analysts expected Kavira to post Q2 sales of $9.24B.", 0),
+        ("Kavira rival Bolt posted Q2 sales of $9.24B.", 0),
+        ("Kavira sees Q2 sales of $9.24B.", 0),
+    ];
+    for (second, expected) in cases {
+        assert_eq!(count_conflicts(&[first, second], &[]), expected, "{second}");
+    }
+}
+
+#[test]
+fn a_story_conflicts_with_the_release_only_if_it_is_none_of_its_figures() {
+    let reported = [
+        figure(Metric::Revenue, Basis::Gaap, "$9,420 million"),
+        figure(Metric::Eps, Basis::Gaap, "$0.64"),
+        figure(Metric::Eps, Basis::NonGaap, "$0.68"),
+    ];
+    let count = |story| count_conflicts(&[story], &reported);
+    assert_eq!(count("Kavira reported revenue of $9.4 billion and EPS of $0.64."), 0);
+    assert_eq!(count("Kavira reported revenue of $9.6 billion."), 1);
+    assert_eq!(count("Kavira reported adjusted EPS of $0.64."), 1);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_thesis_and_its_breaking_condition_agree(line in 100..900_i64, margin in 100..900_i64) {
+        let (line, margin) = (Decimal::new(line, 1), Decimal::new(margin, 1));
+        let expected = [if margin - line >= dec!(0) { Holds } else { Broken }];
+        prop_assert_eq!(at_margin(&format!("GM stays at or above {line}%."), &format!("{margin}%")), expected);
+        prop_assert_eq!(at_margin(&format!("We are wrong if GM is below {line}%."), &format!("{margin}%")), expected);
+    }
+}
