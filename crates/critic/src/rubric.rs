@@ -129,9 +129,10 @@ impl<'a> Review<'a> {
         }
     }
 
-    /// The claims on the page, and those that they reword or rest on.
+    /// The claims on the page or behind a cause, and those that they reword or rest on.
     fn shown(&self) -> BTreeSet<&'a ClaimId> {
-        let direct = self.run.items.iter().flat_map(Item::claims);
+        let causes = self.run.moves.iter().flat_map(|moved| &moved.claims);
+        let direct = self.run.items.iter().flat_map(Item::claims).chain(causes);
         let cited =
             direct.clone().filter_map(|id| self.gate.get(id)).flat_map(|verified| verified.claim().receipt.cites());
         direct.chain(cited).collect()

@@ -22,3 +22,6 @@ pub use desk::{Desk, Handbook};
 pub use error::Error;
 pub use press::Brief;
 pub use runner::{Order, World};
+
+#[cfg(test)]
+mod tests;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use domain::{
     Ticker,
     brief::{Item, Priced, Role, Section, Sentence, Status, Subject},
-    claim::Claim,
+    claim::{Claim, ClaimId},
     gap::{Gap, GapKind},
     lead::{LeadStatus, Materiality},
     moves::{Cause, Move},
@@ -101,7 +101,7 @@ impl Draft<'_> {
             let shares = rest.iter().filter(|claim| moved.cause == Cause::Partial && !self.is_quote(claim));
             sentences.extend(shares.map(|claim| Sentence { claim: claim.clone(), role: Role::Fact }));
         }
-        let gives_cause = |claim| moves.iter().any(|moved| moved.claims.contains(claim));
+        let gives_cause = |claim: &ClaimId| moves.iter().any(|moved| moved.claims.contains(claim));
         let points = self.points(&Place::Company(ticker.clone()));
         let others: Vec<_> = points.iter().filter(|point| !gives_cause(&point.claim)).collect();
         let most_quotes = if status == Status::Material { MOST_QUOTES } else { 1 };
@@ -111,10 +111,18 @@ impl Draft<'_> {
                 sentences.extend(self.once(&point.claim, point.role));
             }
         }
-        if let Some(best) =
-            others.first().filter(|best| sentences.is_empty() && best.materiality > Materiality::Routine)
-        {
-            sentences.extend(self.once_or_point(&best.claim, best.role));
+        // Each material lead keeps a place on the page, if only by a pointer to its source.
+        for point in others.iter().filter(|point| point.materiality > Materiality::Routine) {
+            let lead = point.lead.map(|id| self.book.lead(id)).filter(|lead| lead.materiality == Materiality::Material);
+            let is_told =
+                |claim: &ClaimId| gives_cause(claim) || sentences.iter().any(|sentence| sentence.claim == *claim);
+            if sentences.is_empty()
+                || lead.is_some_and(|lead| {
+                    !lead.claims.iter().any(|claim| is_told(claim) || self.in_summary.contains(claim))
+                })
+            {
+                sentences.extend(self.once_or_point(&point.claim, point.role));
+            }
         }
         let conflicts: Vec<_> = self.live_conflicts(ticker).map(|gap| gap.id).collect();
         if !conflicts.is_empty() {

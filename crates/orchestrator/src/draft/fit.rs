@@ -1,12 +1,13 @@
 //! One page. On overflow the least important words go first; a status, a material item, an unexplained move and a
 //! severe gap never do. What is cut stays in the ledgers.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashSet};
 
 use domain::{
     brief::{Item, Role, Section, Status, Subject},
-    claim::{ClaimId, ClaimKind},
+    claim::{ClaimId, ClaimKind, Receipt},
     gap::Severity,
+    lead::{Lead, Materiality},
     text::count_words,
 };
 
@@ -48,7 +49,7 @@ pub fn shorten(book: &mut Workbook, excess: usize) -> bool {
 /// Each cut with the worth of what it removes, lowest first to go.
 fn possible_cuts(book: &Workbook) -> Vec<(u8, usize, Cut)> {
     let mut cuts = Vec::new();
-    let mut first_of_section = 0;
+    let (voices, mut first_of_section) = (voices(book), 0);
     for (index, item) in book.run.items.iter().enumerate() {
         if book.run.items[first_of_section].section != item.section {
             first_of_section = index;
@@ -56,7 +57,7 @@ fn possible_cuts(book: &Workbook) -> Vec<(u8, usize, Cut)> {
         cuts.extend(item_worth(book, item, index - first_of_section).map(|worth| (worth, index, Cut::Item)));
         for (at, sentence) in item.sentences.iter().enumerate() {
             let kind = book.claim(&sentence.claim).map(|claim| claim.receipt.kind());
-            match sentence_worth(item, at, kind) {
+            match sentence_worth(item, at, kind).filter(|_| !voices.contains(&sentence.claim)) {
                 Some(worth) => cuts.push((worth, index, Cut::Sentence(at))),
                 None if kind == Some(ClaimKind::Quote) && item.section != Section::Summary => {
                     let is_material = matches!(item.subject, Subject::Companies { status: Status::Material, .. });
@@ -73,6 +74,17 @@ fn possible_cuts(book: &Workbook) -> Vec<(u8, usize, Cut)> {
         }
     }
     cuts
+}
+
+/// The first claim on the page of each material lead that has no gap to speak for it.
+fn voices(book: &Workbook) -> HashSet<&ClaimId> {
+    let on_page = || book.run.items.iter().flat_map(Item::claims);
+    let material =
+        book.run.leads.iter().filter(|lead| lead.materiality == Materiality::Material && lead.gaps.is_empty());
+    let rewords = |id: &ClaimId, lead: &Lead| {
+        book.claim(id).is_some_and(|claim| matches!(&claim.receipt, Receipt::Paraphrase { of } if of.iter().any(|id| lead.claims.contains(id))))
+    };
+    material.filter_map(|lead| on_page().find(|id| lead.claims.contains(id) || rewords(id, lead))).collect()
 }
 
 fn item_worth(book: &Workbook, item: &Item, position: usize) -> Option<u8> {

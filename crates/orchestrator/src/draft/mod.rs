@@ -38,13 +38,13 @@ impl Look<'_> {
             rules,
             carried,
             shown: HashSet::new(),
-            in_summary: HashSet::new(),
+            in_summary: Vec::new(),
         };
         draft.raise_unexplained();
         draft.assign_statuses();
         // Each quote is printed once, so the parts that most need theirs choose first.
         let (header, summary) = (draft.header(), draft.summary());
-        draft.in_summary = draft.shown.clone();
+        draft.in_summary = summary.iter().flat_map(Item::claims).cloned().collect();
         let (gaps, mut companies) = (draft.gaps(), draft.companies());
         companies.iter_mut().filter(|item| is_weighty(item)).for_each(|item| draft.fill(item));
         let themes = draft.themes();
@@ -67,8 +67,8 @@ struct Draft<'a> {
     carried: &'a Carried,
     /// The passages and sentences already on the page.
     shown: HashSet<String>,
-    /// Those of them that no cut can remove.
-    in_summary: HashSet<String>,
+    /// No cut removes these, so later lines can point up to them.
+    in_summary: Vec<ClaimId>,
 }
 
 impl Draft<'_> {
@@ -107,7 +107,7 @@ impl Draft<'_> {
 
     /// A claim as a sentence; a quote that the page already holds is pointed to rather than repeated.
     fn once_or_point(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
-        let is_above = self.in_summary.contains(&self.gist(claim)?);
+        let is_above = self.in_summary.iter().any(|said| self.gist(said) == self.gist(claim));
         self.once(claim, role).or_else(|| {
             Some(Sentence { claim: words::pointer(self.book, claim, is_above).unwrap_or_else(|| claim.clone()), role })
         })
