@@ -1,5 +1,7 @@
 //! How each message fared in each channel. A try is stored as unknown before it is made, so a crash loses no doubt.
 
+use std::fmt;
+
 use domain::Time;
 use rusqlite::{Connection, Params};
 use serde::{Deserialize, Serialize};
@@ -30,6 +32,13 @@ pub enum DispatchState {
 impl Dispatch {
     pub fn is_delivered(&self) -> bool {
         matches!(self.state, DispatchState::Confirmed | DispatchState::Accepted)
+    }
+}
+
+impl fmt::Display for Dispatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let state = format!("{:?}", self.state).to_lowercase();
+        f.write_str(format!("{} to {}: {state}. {}", self.message, self.channel, self.detail).trim_end())
     }
 }
 

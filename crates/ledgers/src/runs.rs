@@ -34,6 +34,15 @@ impl Ledgers {
         })
     }
 
+    /// Changes nothing once the run has finished.
+    pub fn amend_setup(&self, id: &str, setup: &impl Serialize) -> Result<(), LedgerError> {
+        self.write(|connection| {
+            let row = (id, blobs::put_json(connection, setup)?);
+            connection.execute("UPDATE runs SET setup = ?2 WHERE id = ?1 AND finished IS NULL", row)?;
+            Ok(())
+        })
+    }
+
     pub fn setup<T: DeserializeOwned>(&self, id: &str) -> Result<Option<T>, LedgerError> {
         self.read(|connection| blob_at(connection, "SELECT setup FROM runs WHERE id = ?1", [id]))
     }

@@ -12,6 +12,7 @@ use domain::{
 };
 use ledgers::Ledgers;
 use publisher::Publisher;
+use secrecy::{ExposeSecret, SecretString};
 
 use crate::{
     Error,
@@ -83,61 +84,29 @@ impl Desk {
         write_missing(&self.path, optional_files())
     }
 
-    /// The desk's files over the built-in ones.
     pub fn files(&self) -> Result<DeskFiles, Error> {
-        let mut files = built_in_files();
-        for folder in EDITABLE.into_iter().filter(|folder| self.path.join(folder).is_dir()) {
-            self.read_folder(folder, &mut files)?;
-        }
-        Ok(files)
+        read_files(&self.path)
     }
 
     pub fn handbook(&self) -> Result<Handbook, Error> {
         Handbook::read(self.files()?)
     }
 
-    fn read_folder(&self, folder: &str, files: &mut DeskFiles) -> Result<(), Error> {
-        for entry in fs_err::read_dir(self.path.join(folder))? {
-            let entry = entry?;
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let path = format!("{folder}/{name}");
-            if name.starts_with('.') {
-                continue;
-            } else if entry.path().is_dir() && path.matches('/').count() < 4 {
-                self.read_folder(&path, files)?;
-            } else if [".toml", ".md", ".hbs", ".css", ".js"].iter().any(|ending| name.ends_with(ending)) {
-                if entry.metadata()?.len() > LARGEST_FILE {
-                    return Err(Error::input(
-                        format!("{path} is larger than 2 MB"),
-                        "Shorten it, or move it out of the desk",
-                    ));
-                }
-                files.insert(path, encoding_rs::UTF_8.decode(&fs_err::read(entry.path())?).0);
-            }
-        }
-        Ok(())
+    pub fn secrets(&self) -> Result<Secrets, Error> {
+        read_secrets(&self.path)
     }
 
-    /// The environment, over the desk's `secrets.env`.
-    pub fn secrets(&self) -> Result<Secrets, Error> {
+    /// Replaces one line of `secrets.env`.
+    pub fn set_secret(&self, name: &str, value: &SecretString) -> Result<(), Error> {
         let path = self.path.join(SECRETS);
-        let mut pairs = Vec::new();
-        if path.exists() {
-            #[cfg(unix)]
-            if std::os::unix::fs::MetadataExt::mode(&fs_err::metadata(&path)?) & 0o077 != 0 {
-                let shown = path.display();
-                return Err(Error::input(format!("other users can read {shown}"), format!("Run `chmod 600 {shown}`")));
-            }
-            let bytes = fs_err::read(&path)?;
-            // The parser's own message would quote the line, and with it the secret.
-            let unreadable =
-                |_| Error::input(format!("{SECRETS} has a line that cannot be read"), "Write each as NAME=\"value\"");
-            let text = encoding_rs::UTF_8.decode(&bytes).0;
-            pairs = dotenvy::from_read_iter(text.as_bytes()).collect::<Result<_, _>>().map_err(unreadable)?;
+        let old = if path.exists() { fs_err::read_to_string(&path)? } else { String::new() };
+        // A temporary file is made readable by its owner alone.
+        let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
+        for line in old.lines().filter(|line| line.split('=').next().map(str::trim) != Some(name)) {
+            writeln!(file, "{line}")?;
         }
-        let environment =
-            std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-        Ok(pairs.into_iter().chain(environment).collect())
+        writeln!(file, "{name}={:?}", value.expose_secret())?;
+        Ok(file.persist(path).map(drop).map_err(|error| error.error)?)
     }
 
     /// Changes one setting of a rules file, keeping its comments. Rules that would not load are not written.
@@ -156,6 +125,59 @@ impl Desk {
         Rules::load(&files)?;
         Ok(write_whole(&self.path.join(path), document.to_string().as_bytes())?)
     }
+}
+
+/// The desk's files over the built-in ones. This and [`read_secrets`] work when the database does not.
+pub(crate) fn read_files(desk: &Path) -> Result<DeskFiles, Error> {
+    let mut files = built_in_files();
+    for folder in EDITABLE.into_iter().filter(|folder| desk.join(folder).is_dir()) {
+        read_folder(desk, folder, &mut files)?;
+    }
+    Ok(files)
+}
+
+fn read_folder(desk: &Path, folder: &str, files: &mut DeskFiles) -> Result<(), Error> {
+    for entry in fs_err::read_dir(desk.join(folder))? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = format!("{folder}/{name}");
+        if name.starts_with('.') {
+            continue;
+        } else if entry.path().is_dir() && path.matches('/').count() < 4 {
+            read_folder(desk, &path, files)?;
+        } else if [".toml", ".md", ".hbs", ".css", ".js"].iter().any(|ending| name.ends_with(ending)) {
+            if entry.metadata()?.len() > LARGEST_FILE {
+                return Err(Error::input(
+                    format!("{path} is larger than 2 MB"),
+                    "Shorten it, or move it out of the desk",
+                ));
+            }
+            files.insert(path, encoding_rs::UTF_8.decode(&fs_err::read(entry.path())?).0);
+        }
+    }
+    Ok(())
+}
+
+/// The environment, over the desk's `secrets.env`.
+pub(crate) fn read_secrets(desk: &Path) -> Result<Secrets, Error> {
+    let path = desk.join(SECRETS);
+    let mut pairs = Vec::new();
+    if path.exists() {
+        #[cfg(unix)]
+        if std::os::unix::fs::MetadataExt::mode(&fs_err::metadata(&path)?) & 0o077 != 0 {
+            let shown = path.display();
+            return Err(Error::input(format!("other users can read {shown}"), format!("Run `chmod 600 {shown}`")));
+        }
+        let bytes = fs_err::read(&path)?;
+        // The parser's own message would quote the line, and with it the secret.
+        let unreadable =
+            |_| Error::input(format!("{SECRETS} has a line that cannot be read"), "Write each as NAME=\"value\"");
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        pairs = dotenvy::from_read_iter(text.as_bytes()).collect::<Result<_, _>>().map_err(unreadable)?;
+    }
+    let environment =
+        std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    Ok(pairs.into_iter().chain(environment).collect())
 }
 
 fn write_missing(desk: &Path, files: impl Iterator<Item = BuiltIn>) -> Result<Vec<&'static str>, Error> {

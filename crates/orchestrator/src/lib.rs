@@ -2,10 +2,12 @@
 
 mod budget;
 mod carry;
+pub mod delivery;
 pub mod demo;
 pub mod desk;
 mod draft;
 mod error;
+mod lock;
 mod morning;
 mod outside;
 mod press;
@@ -14,12 +16,14 @@ mod revise;
 mod rounds;
 mod runner;
 mod scan;
+pub mod schedule;
 mod skills;
 mod specialists;
 mod workbook;
 
 pub use desk::{Desk, Handbook};
 pub use error::Error;
+pub use lock::Lock;
 pub use press::Brief;
 pub use runner::{Order, World};
 

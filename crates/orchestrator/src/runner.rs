@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use chrono::TimeDelta;
+use chrono::{NaiveDate, TimeDelta};
 use critic::Admitted;
 use domain::{
     Time,
@@ -51,7 +51,10 @@ pub struct World<'a> {
 impl Order {
     /// A run that has published its brief within `limit` of `now`.
     pub fn within(kind: RunKind, now: Time, limit: TimeDelta) -> Self {
-        let deadline = now + limit - (limit / 5).min(TO_PUBLISH);
+        Self::by(kind, now + limit - (limit / 5).min(TO_PUBLISH))
+    }
+
+    pub fn by(kind: RunKind, deadline: Time) -> Self {
         Self { kind, as_of: None, deadline, second_look: None, invented: false, notices: Vec::new() }
     }
 }
@@ -59,8 +62,9 @@ impl Order {
 impl Desk {
     /// Makes a brief. A date has one daily brief: an unfinished one is resumed, and a finished one is returned as it is.
     pub async fn run(&self, handbook: &Handbook, order: Order, world: World<'_>) -> Result<Brief, Error> {
-        let (setup, is_new) = self.begin(handbook, &order, order.as_of.unwrap_or_else(|| world.clock.now()))?;
-        if !is_new && self.ledgers.runs()?.iter().any(|entry| entry.id == setup.id && entry.finished) {
+        let start = order.as_of.unwrap_or_else(|| world.clock.now());
+        let (setup, is_new) = self.begin(handbook, &order, start)?;
+        if !is_new && self.has_daily_brief(time::date_of(start))? {
             (world.progress)(&format!("The daily brief {} is already made", setup.id));
             return self.brief(&setup.id);
         }
@@ -95,11 +99,30 @@ impl Desk {
             if self.ledgers.begin(&setup.id, kind, date, &setup)? {
                 break;
             } else if kind == RunKind::Daily {
-                return Ok((self.setup(&stem)?, false));
+                return Ok((self.resume(&stem, order)?, false));
             }
             setup.id = format!("{stem}-{repeat}");
         }
         Ok((setup, true))
+    }
+
+    /// The setup that a run began with, and any new notice, such as that it is now late.
+    fn resume(&self, id: &str, order: &Order) -> Result<Setup, Error> {
+        let mut setup = self.setup(id)?;
+        let new: Vec<_> = order.notices.iter().filter(|notice| !setup.notices.contains(notice)).cloned().collect();
+        if !new.is_empty() {
+            setup.notices.extend(new);
+            self.ledgers.amend_setup(id, &setup)?;
+        }
+        Ok(setup)
+    }
+
+    pub fn has_daily_brief(&self, date: NaiveDate) -> Result<bool, Error> {
+        Ok(self
+            .ledgers
+            .runs()?
+            .iter()
+            .any(|entry| entry.kind == RunKind::Daily && entry.date == date && entry.finished))
     }
 
     /// The configured sources in fallback order; a `data` folder replaces the live ones.

@@ -17,8 +17,7 @@ use crate::page::{self, Layout, Page, Phrase};
 const HEADLINE_COMPANIES: usize = 3;
 
 impl Message {
-    /// `pdf` is of the same page, for the channels that attach it.
-    pub fn brief(run: &Run, page: &Page, pdf: Vec<u8>) -> Self {
+    pub fn brief(run: &Run, page: &Page) -> Self {
         Self {
             key: format!("{}/{}", run.title, run.id),
             title: page.title.clone(),
@@ -28,7 +27,7 @@ impl Message {
             parts: page_one(page, bare),
             document: Some(Document {
                 parts: page_one(page, marked).into_iter().chain([appendix(page)]).collect(),
-                pdf,
+                page: page.clone(),
             }),
             ..Self::default()
         }

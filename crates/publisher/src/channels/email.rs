@@ -82,10 +82,12 @@ impl Email {
         let letter = lettre::Message::builder().from(self.from.clone()).subject(message.preview()).message_id(None);
         let letter = self.to.iter().fold(letter, |letter, to| letter.to(to.clone()));
         let body = MultiPart::alternative_plain_html(message.text(), message.html());
-        let Some(document) = &message.document else { return letter.multipart(body) };
+        // The body holds the whole brief, so it goes even if the PDF cannot be made.
+        let Some(pdf) = message.document.as_ref().and_then(|document| crate::pdf(&document.page).ok()) else {
+            return letter.multipart(body);
+        };
         let kind = ContentType::parse("application/pdf").expect("a media type");
-        let pdf = Attachment::new(format!("{}.pdf", message.title.replace(['/', '\\', ':'], "")))
-            .body(document.pdf.clone(), kind);
+        let pdf = Attachment::new(format!("{}.pdf", message.title.replace(['/', '\\', ':'], ""))).body(pdf, kind);
         letter.multipart(MultiPart::mixed().multipart(body).singlepart(pdf))
     }
 }

@@ -3,11 +3,13 @@
 use domain::{brief::PARTIAL_LINE, text::one_line};
 use url::Url;
 
+use crate::Page;
+
 pub(super) const LINK_LABEL: &str = "Open the full brief";
 /// In characters, so that the opening alone fits every channel however it is escaped.
 const LONGEST_OPENING_LINE: usize = 400;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Message {
     /// The same on every try at one message, and different for any other.
     pub key: String,
@@ -43,11 +45,12 @@ pub struct Line {
 }
 
 /// The whole brief, for the channels that can carry it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Document {
     /// With markers and the appendix.
     pub parts: Vec<Part>,
-    pub pdf: Vec<u8>,
+    /// For the PDF.
+    pub page: Page,
 }
 
 impl Message {

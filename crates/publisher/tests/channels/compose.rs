@@ -5,7 +5,7 @@ use super::*;
 use crate::morning::{Morning, NOTE, RELEASE};
 
 fn brief(morning: &Morning, clearance: Clearance) -> Message {
-    Message::brief(&morning.run, &Page::new(&morning.admitted(), clearance), Vec::new())
+    Message::brief(&morning.run, &Page::new(&morning.admitted(), clearance))
 }
 
 #[test]

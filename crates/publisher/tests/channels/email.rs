@@ -30,8 +30,9 @@ fn latest(tls: &str, part: &str) -> Vec<u8> {
 #[tokio::test]
 #[ignore = "needs .ci/mailpit"]
 async fn the_brief_arrives_over_tls_as_text_html_and_pdf() {
-    let pdf = b"%PDF-1.7\n\xff\x00.\r\n.\r\n".to_vec();
-    let document = Document { parts: message(2).parts, pdf: pdf.clone() };
+    let page = crate::morning::Morning::usual().page();
+    let pdf = dawnbrief_publisher::pdf(&page).unwrap();
+    let document = Document { parts: message(2).parts, page };
     let brief =
         Message { headline: "Widgets\r\nBcc: other@example.com".into(), document: Some(document), ..message(0) };
     for tls in ["starttls", "implicit"] {
