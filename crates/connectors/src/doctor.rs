@@ -149,7 +149,7 @@ fn describe(request: &Request, answer: &Answer, rules: &Rules, now: Time) -> Str
                 },
             )
         }
-        Need::News => format!("{} in the last hour", counted(answer.stories.len(), "story")),
+        Need::News => format!("{} in recent days", counted(answer.stories.len(), "story")),
         Need::Filings => format!("{} in the last week", counted(answer.files.len(), "filing")),
         Need::Calendar => format!("{} by the next session", counted(answer.events.len(), "event")),
         Need::Transcripts | Need::Estimates | Need::Notes => counted(answer.files.len(), "file"),

@@ -107,7 +107,8 @@ impl Source for Tool {
         if self.rules.gives == Gives::Transcripts {
             let call =
                 |story: Story| file(format!("{}.txt", story.title), story.url, story.summary, story.published_at);
-            answer.files = answer.stories.drain(..).map(call).collect();
+            answer.files =
+                answer.stories.drain(..).filter(|story| story.published_at > Some(since)).map(call).collect();
         }
         Ok(answer)
     }

@@ -8,9 +8,8 @@ use domain::{
     calendar::Calendar,
     evidence::Clearance,
     rules::{Rules, sources::FOLDER},
-    source::{Answer, Need, Problem, Request, Source, SourceError, SourceInfo},
+    source::{Answer, Need, Request, Source, SourceError, SourceInfo},
 };
-use rust_decimal::Decimal;
 
 pub struct Offer {
     /// The provider's name in the rules.
@@ -51,13 +50,8 @@ impl Source for Offer {
     async fn fetch(&self, request: &Request, as_of: Time) -> Result<Answer, SourceError> {
         let mut answer = self.provider.fetch(request, as_of).await?;
         // History that stops short is incomplete, which sends the request on to the next source.
-        if let (Request::Prices { .. }, Some(prices)) = (request, &answer.prices) {
-            let last = self.calendar.last_session(as_of);
-            if !prices.bars.iter().any(|bar| bar.date == last && bar.close > Decimal::ZERO) {
-                let cause = format!("it has no close for {}", last.format("%a %-d %b"));
-                let fix = "If the market was shut, add that day to `closures` in rules/standard.toml; otherwise check the feed";
-                answer.incomplete.push(Problem::new(cause, fix));
-            }
+        if self.need == Need::Prices {
+            answer.require_close(self.calendar.last_session(as_of));
         }
         Ok(answer)
     }

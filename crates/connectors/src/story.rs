@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate};
 use domain::{
     Ticker, Time,
-    source::{Answer, Problem, Story},
+    source::{Answer, NEWS_BACKGROUND, Problem, Story},
     text::one_line,
     time,
 };
@@ -67,9 +67,10 @@ pub fn story(title: &str, summary: Option<&str>, url: String, published_at: Opti
     Story { title, summary, publisher: None, url, published_at, tickers: Vec::new(), issuer: None }
 }
 
-/// The stories that came after `since`, or have no date.
+/// The stories that came after `since`, its background included, or have no date.
 pub fn told(stories: impl IntoIterator<Item = Story>, since: Time, incomplete: Option<Problem>) -> Answer {
-    let is_new = |story: &Story| !story.title.is_empty() && story.published_at.is_none_or(|time| time > since);
+    let is_new =
+        |story: &Story| !story.title.is_empty() && story.published_at.is_none_or(|time| time > since - NEWS_BACKGROUND);
     let stories = stories.into_iter().filter(is_new).collect();
     Answer { stories, incomplete: Vec::from_iter(incomplete), ..Answer::default() }
 }

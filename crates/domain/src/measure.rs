@@ -53,6 +53,8 @@ pub enum Statistic {
     RelativeVolume,
     /// The session's close, if it is the highest or lowest close of the past year.
     YearExtreme,
+    /// The last trade or official close at or before a time, whatever the interval.
+    Price { at: Time },
     /// Points of the change that `drivers[index]` explains beyond those before it; past the last, the own part.
     Part { drivers: Vec<EvidenceId>, index: usize },
 }
@@ -145,6 +147,10 @@ impl Measure {
             Statistic::Change => change(prices, interval),
             Statistic::Sigma => sigma(prices, interval),
             Statistic::RelativeVolume => relative_volume(prices, interval),
+            Statistic::Price { at } => prices.latest(*at).map(|(priced, value)| {
+                let shown = fixed(value, value.normalize().scale().max(2));
+                Worked { value, workings: format!("{} {shown} at {}", prices.symbol, time::short(priced)) }
+            }),
             Statistic::YearExtreme => year_extreme(prices, interval),
             Statistic::Part { drivers, index } => {
                 let drivers: Option<Vec<&Prices>> = drivers.iter().map(|id| evidence.prices(id)).collect();

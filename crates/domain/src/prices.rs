@@ -107,6 +107,13 @@ impl Prices {
         &until[until.partition_point(|trade| trade.time <= from)..]
     }
 
+    /// The last trade or official close at or before `time`, and when it was.
+    pub fn latest(&self, time: Time) -> Option<(Time, Decimal)> {
+        let trade = self.trades_between(Time::MIN_UTC, time).last().map(|trade| (trade.time, trade.price));
+        let mut closes = self.bars_until(time::date_of(time)).iter().map(|bar| (calendar::close(bar.date), bar.close));
+        trade.into_iter().chain(closes.rfind(|(closed, _)| *closed <= time)).max_by_key(|(priced, _)| *priced)
+    }
+
     /// From the close of `base` to `price` on `date`, across any splits and dividends between.
     pub fn change(&self, base: &Bar, price: Decimal, date: NaiveDate) -> Change {
         let mut change = Change { from: base.close, to: price, dividend: Decimal::ZERO, split: Decimal::ONE };

@@ -306,6 +306,16 @@ impl Answer {
         self
     }
 
+    /// A feed that lacks the close of `day` has not answered, whatever else it sent.
+    pub fn require_close(&mut self, day: NaiveDate) {
+        let mut bars = self.prices.iter().flat_map(|prices| &prices.bars);
+        if self.incomplete.is_empty() && !bars.any(|bar| bar.date == day && !bar.close.is_zero()) {
+            let fix =
+                "If the market was shut, add that day to `closures` in rules/standard.toml; otherwise check the feed";
+            self.incomplete.push(Problem::new(format!("it has no close for {}", day.format("%a %-d %b")), fix));
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
         let priced = self.prices.as_ref().is_some_and(|prices| !prices.bars.is_empty() || !prices.trades.is_empty());
         if !self.incomplete.is_empty() {

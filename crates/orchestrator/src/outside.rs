@@ -122,10 +122,7 @@ impl Outside {
 
     /// Asks the sources that serve `request`. No replies means that none is configured.
     pub async fn ask(&self, key: &str, request: &Request, as_of: Time) -> Vec<Reply> {
-        let serving =
-            async { self.sources.iter().filter(|source| source.serves(request)).map(|source| source.info()).collect() };
-        let serving: Vec<SourceInfo> = self.remember(key, serving).await;
-        let asks = serving.into_iter().map(|source| self.ask_one(key, source, request, as_of));
+        let asks = self.serving(key, request).await.into_iter().map(|source| self.ask_one(key, source, request, as_of));
         if !matches!(request.need(), Need::Prices | Need::Premarket) {
             return join_all(asks).await;
         }
@@ -139,6 +136,12 @@ impl Outside {
             }
         }
         replies
+    }
+
+    /// The sources that serve `request`, in their order of fallback.
+    pub async fn serving(&self, key: &str, request: &Request) -> Vec<SourceInfo> {
+        let serving = self.sources.iter().filter(|source| source.serves(request));
+        self.remember(key, async { serving.map(|source| source.info()).collect() }).await
     }
 
     /// Asks one source, as when a second price is wanted.

@@ -96,7 +96,7 @@ impl Reader {
             let kind = listed.chain(event.property_value("CATEGORIES")).collect::<Vec<_>>().join(", ");
             let (title, status) = (event.get_summary().unwrap_or_default(), event.property_value("STATUS"));
             let status = status.unwrap_or_default();
-            Ok(self.event(&Written { date, time, title, company: &kind, kind: &kind, timing: "", status }))
+            Ok(self.event(&Written { date, time, title, company: "", kind: &kind, timing: "", status }))
         })))
     }
 
@@ -111,7 +111,8 @@ impl Reader {
         let kind = tag(&KINDS, written.kind).or_else(|| tag(&KINDS, title));
         let timing = tag(&TIMINGS, written.timing).or_else(|| tag(&TIMINGS, title));
         let mut tickers = self.tickers_in(&written.company.to_uppercase());
-        if tickers.is_empty() {
+        // An export that names a company outside the universe is not about one that its title mentions.
+        if tickers.is_empty() && written.company.is_empty() {
             tickers = self.tickers_in(title);
         }
         Some(Event {

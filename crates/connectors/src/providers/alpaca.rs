@@ -10,7 +10,7 @@ use chrono::{Days, NaiveDate, NaiveTime, SecondsFormat};
 use domain::{
     Ticker, Time,
     prices::{Action, ActionKind, Prices},
-    source::{Answer, Request, Source, SourceError, SourceInfo, Story},
+    source::{Answer, NEWS_BACKGROUND, Request, Source, SourceError, SourceInfo, Story},
     time,
 };
 use rust_decimal::Decimal;
@@ -68,7 +68,12 @@ impl Source for Alpaca {
                 Ok(priced(Prices { trades, ..Prices::empty(symbol.clone()) }, incomplete))
             }
             Request::News { ticker: Some(ticker), since } => {
-                let query = [("symbols", ticker.as_str()), ("start", &stamp(*since)), ("limit", "50"), ("sort", "asc")];
+                let query = [
+                    ("symbols", ticker.as_str()),
+                    ("start", &stamp(*since - NEWS_BACKGROUND)),
+                    ("limit", "50"),
+                    ("sort", "asc"),
+                ];
                 let news = self.all("v1beta1/news", &query, |page: News| page.news).await?;
                 Ok(told(news.items.into_iter().map(Item::story), *since, news.incomplete))
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use domain::{
     Time,
-    source::{Answer, Request, Source, SourceError, SourceInfo, Story},
+    source::{Answer, NEWS_BACKGROUND, Request, Source, SourceError, SourceInfo, Story},
     time,
     words::Phrases,
 };
@@ -47,7 +47,7 @@ impl Source for FederalRegister {
 
     async fn fetch(&self, request: &Request, as_of: Time) -> Result<Answer, SourceError> {
         let Request::News { since, .. } = request else { return Err(not_served(&self.client)) };
-        let [from, to] = [*since, as_of].map(|time| time::date_of(time).to_string());
+        let [from, to] = [*since - NEWS_BACKGROUND, as_of].map(|time| time::date_of(time).to_string());
         let mut query = vec![("order", "newest"), ("per_page", "100")];
         query.extend([("conditions[publication_date][gte]", &*from), ("conditions[publication_date][lte]", &to)]);
         query.extend(self.agencies.iter().map(|agency| ("conditions[agencies][]", agency.as_str())));

@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use domain::{
     Ticker, Time,
     rules::universe::Company,
-    source::{Answer, Problem, Request, Source, SourceError, SourceInfo, Story},
+    source::{Answer, NEWS_BACKGROUND, Problem, Request, Source, SourceError, SourceInfo, Story},
     time,
 };
 use feed_rs::model::Entry;
@@ -81,7 +81,7 @@ impl Source for Feeds {
                 story.issuer = Some(ticker.clone());
                 // Some investor sites give only a headline. If the page cannot be read, the headline still stands.
                 if let Some(articles) =
-                    articles.as_ref().filter(|_| story.summary.is_empty() && story.published_at.is_some())
+                    articles.as_ref().filter(|_| story.summary.is_empty() && story.published_at > Some(*since))
                 {
                     story.summary = articles.read(&story.url).await.map(|page| page.summary).unwrap_or_default();
                 }
@@ -122,7 +122,8 @@ impl Feeds {
             )),
             Some((_, newest)) => frozen(&name, time::date_of(newest), as_of, self.stale_days),
         };
-        let recent = entries.iter().filter(|entry| last_touched(entry).is_none_or(|time| time > since));
+        let recent =
+            entries.iter().filter(|entry| last_touched(entry).is_none_or(|time| time > since - NEWS_BACKGROUND));
         let mut answer = told(recent.filter_map(to_story), since, doubt);
         if times().any(|time| time > self.client.now() + TimeDelta::days(1)) {
             answer.skipped.push(Problem::new(format!("{name} dates an item in the future"), "Read it at the source"));

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::NaiveDate;
 use domain::{
     Ticker, Time,
-    source::{Answer, EventKind, Request, Source, SourceError, SourceInfo, Story, Timing},
+    source::{Answer, EventKind, NEWS_BACKGROUND, Request, Source, SourceError, SourceInfo, Story, Timing},
     time,
 };
 use futures::future::join_all;
@@ -46,8 +46,9 @@ impl Source for Finnhub {
     async fn fetch(&self, request: &Request, as_of: Time) -> Result<Answer, SourceError> {
         match request {
             Request::News { ticker: Some(ticker), since } => {
-                let items: Vec<Item> =
-                    self.ask("company-news", ticker, time::date_of(*since), as_of.date_naive()).await?;
+                let items: Vec<Item> = self
+                    .ask("company-news", ticker, time::date_of(*since - NEWS_BACKGROUND), as_of.date_naive())
+                    .await?;
                 Ok(told(items.into_iter().map(|item| item.story(ticker)), *since, None))
             }
             // Asked for all symbols at once, it leaves large companies out.

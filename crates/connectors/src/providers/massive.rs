@@ -7,7 +7,7 @@ use chrono::{NaiveDate, SecondsFormat};
 use domain::{
     Ticker, Time,
     prices::{Action, ActionKind, Prices},
-    source::{Answer, Request, Source, SourceError, SourceInfo, Story},
+    source::{Answer, NEWS_BACKGROUND, Request, Source, SourceError, SourceInfo, Story},
     time,
 };
 use rust_decimal::Decimal;
@@ -69,7 +69,8 @@ impl Source for Massive {
                 Ok(priced(Prices { trades, ..Prices::empty(symbol.clone()) }, incomplete))
             }
             Request::News { ticker: Some(ticker), since } => {
-                let [from, to] = [since, &as_of].map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, true));
+                let [from, to] =
+                    [*since - NEWS_BACKGROUND, as_of].map(|time| time.to_rfc3339_opts(SecondsFormat::Secs, true));
                 let window = [("published_utc.gte", from.as_str()), ("published_utc.lte", &to)];
                 let query =
                     [&window[..], &[("ticker", ticker.as_str()), ("order", "desc"), ("limit", "1000")]].concat();

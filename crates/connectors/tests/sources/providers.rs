@@ -54,9 +54,9 @@ async fn a_feed_gives_plain_text_and_reads_est_in_summer_as_the_new_york_clock()
 }
 
 #[tokio::test]
-async fn a_feed_is_quiet_only_if_it_reaches_back_past_the_window() {
+async fn a_feed_is_complete_only_if_it_reaches_back_past_the_window() {
     let (new, old) = (("New", "Tue, 09 Mar 2027 12:00:00 GMT"), ("Old", "Mon, 08 Mar 2027 12:00:00 GMT"));
-    let cases = [(vec![old], Outcome::None), (vec![new; 20], Outcome::Incomplete), (vec![], Outcome::Incomplete)];
+    let cases = [(vec![old], Outcome::Found), (vec![new; 20], Outcome::Incomplete), (vec![], Outcome::Incomplete)];
     for (items, outcome) in cases {
         let server = serve(move |_| ok(feed(&items))).await;
         let answer = Live::at(&server.uri()).ask("Yahoo Finance headlines", &news(Some(acme()))).await.unwrap();

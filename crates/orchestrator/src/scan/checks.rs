@@ -22,6 +22,8 @@ pub struct Checks {
     made: BTreeMap<Option<Ticker>, Vec<Check>>,
     /// The sources that refused for want of a licence.
     unlicensed: BTreeSet<(Need, String)>,
+    /// Companies whose news feed is live but does not reach back far enough. They are not quiet, and it is not down.
+    partly_read: BTreeSet<Ticker>,
 }
 
 impl Checks {
@@ -33,6 +35,9 @@ impl Checks {
                 Ok(answer) => (answer.outcome(), answer.incomplete.first()),
                 Err(error) => (Outcome::Failed, Some(error.problem())),
             };
+            if !reply.source.supplementary && reply.result.as_ref().is_ok_and(|answer| !answer.stories.is_empty()) {
+                self.partly_read.extend(ticker.cloned());
+            }
             match &reply.result {
                 Ok(answer) => skipped(&answer.skipped, need, ticker, book),
                 Err(SourceError::Unlicensed(_)) => drop(self.unlicensed.insert((need, source.clone()))),
@@ -107,7 +112,8 @@ impl Checks {
             }
             book.raise(gap);
         }
-        if need.is_required() && unchecked.len() * 2 > total {
+        let unread = unchecked.iter().filter(|ticker| need != Need::News || !self.partly_read.contains(ticker));
+        if need.is_required() && unread.count() * 2 > total {
             let (reason, state) = if is_licence {
                 (StopReason::LicenceBlock, "blocked by licence")
             } else {

@@ -2,12 +2,15 @@
 
 mod causes;
 mod checks;
+mod events;
 mod filings;
+mod home;
 mod moves;
 mod news;
 mod news_leads;
 mod old_gaps;
 mod prices;
+mod second_price;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -81,21 +84,26 @@ impl Scan {
         let covered = || scanner.covered.iter().cloned();
         let from = to.checked_sub_days(PRICE_HISTORY).unwrap_or(to);
         let news = covered().map(Some).chain([None]);
-        let (mut bars, trades, filings, stories) = tokio::join!(
+        let (mut bars, trades, filings, stories, at_home, events) = tokio::join!(
             scanner.ask(symbols().map(|symbol| Request::Prices { symbol, from })),
             scanner.ask(symbols().map(|symbol| Request::Trades { symbol, since: as_of - TRADE_HISTORY })),
             scanner.ask(
                 covered().map(|ticker| Request::Filings { since: scanner.since(Need::Filings, Some(&ticker)), ticker })
             ),
             scanner.ask(news.map(|ticker| Request::News { since: scanner.since(Need::News, ticker.as_ref()), ticker })),
+            scanner.ask(home::requests(&scanner)),
+            scanner.ask([events::request(&scanner)]),
         );
 
         let mut checks = Checks::default();
         prices::require_last_closes(&mut bars, session);
-        [&bars, &trades, &filings, &stories].into_iter().flatten().for_each(|asked| checks.note(asked, book));
+        [&bars, &trades, &filings, &stories, &events].into_iter().flatten().for_each(|asked| checks.note(asked, book));
         let mut seen = BTreeMap::new();
-        let market = Market::read(&scanner, bars, trades, book);
+        let mut market = Market::read(&scanner, bars, trades, book);
+        second_price::check(&scanner, &mut market, book).await;
         moves::flag(&market, rules, book);
+        home::read(&scanner, &at_home, &market, book);
+        events::read(&scanner, &events, book);
         let disclosures = filings::read(&scanner, filings, &mut seen, book);
         let (news, unlicensed) = news::read(&scanner, stories, &mut seen, book);
         let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();

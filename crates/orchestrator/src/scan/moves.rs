@@ -19,7 +19,7 @@ use crate::{priority::Factor, skills, workbook::Workbook};
 /// A move is the sector's when the company's own part is at most this share of it.
 const MOST_OWN: Decimal = dec!(0.4);
 /// A second price confirms an extreme move if it is this many points from it or fewer.
-const CONFIRMS_WITHIN: Decimal = dec!(5);
+pub(super) const CONFIRMS_WITHIN: Decimal = dec!(5);
 
 pub fn flag(market: &Market, rules: &Rules, book: &mut Workbook) {
     let tickers: Vec<Ticker> = book.run.companies.iter().map(|report| report.ticker.clone()).collect();
@@ -39,7 +39,8 @@ pub fn flag(market: &Market, rules: &Rules, book: &mut Workbook) {
             if !moved.with_sector {
                 book.open(market.lead_for(moved), [Factor::LargeMove]);
             }
-            if moved.percent.abs() > rules.standard.moves.confirm_percent {
+            let is_confirmed = market.confirmed.contains(&(moved.ticker.clone(), window));
+            if moved.percent.abs() > rules.standard.moves.confirm_percent && !is_confirmed {
                 require_second_price(market, moved, book);
             }
         }

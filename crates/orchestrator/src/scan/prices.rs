@@ -1,6 +1,6 @@
 //! Stores each listing's prices, and decides which of its two changes can be trusted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
 use domain::{
@@ -12,7 +12,7 @@ use domain::{
     number::Unit,
     prices::{Prices, Trade},
     rules::standard::Liquidity,
-    source::{Problem, SourceInfo},
+    source::SourceInfo,
     time,
 };
 use rust_decimal::Decimal;
@@ -27,6 +27,8 @@ pub struct Market {
     has_intraday_source: bool,
     /// The delay of the feed that gave the latest prices.
     delay: Option<String>,
+    /// The moves that a second feed agrees with.
+    pub(super) confirmed: BTreeSet<(Ticker, Window)>,
 }
 
 struct Listing {
@@ -45,14 +47,10 @@ enum Latest {
 
 /// A feed that lacks either close of the last session has not answered, whatever else it sent.
 pub fn require_last_closes(bars: &mut [Asked], session: Interval) {
-    let days = [session.base(), time::date_of(session.end())];
+    let days = [time::date_of(session.end()), session.base()];
     for asked in bars {
         for answer in asked.replies.iter_mut().filter_map(|reply| reply.result.as_mut().ok()) {
-            let has = |day| answer.prices.as_ref().is_some_and(|prices| prices.bar(day).is_some());
-            if let Some(day) = days.into_iter().rev().find(|day| !has(*day)) {
-                let fix = "If the market was shut, add that day to `closures` in rules/standard.toml; otherwise check the feed";
-                answer.incomplete.push(Problem::new(format!("it has no close for {}", day.format("%a %-d %b")), fix));
-            }
+            days.into_iter().for_each(|day| answer.require_close(day));
         }
     }
 }
@@ -62,7 +60,8 @@ impl Market {
         let (session, as_of) = (scanner.session, scanner.as_of);
         let overnight = Interval::SinceClose { from: time::date_of(session.end()), to: as_of };
         let has_intraday_source = trades.iter().any(|asked| !asked.replies.is_empty());
-        let mut market = Self { session, overnight, listings: BTreeMap::new(), has_intraday_source, delay: None };
+        let (listings, confirmed) = Default::default();
+        let mut market = Self { session, overnight, listings, has_intraday_source, delay: None, confirmed };
         for (bars, trades) in bars.into_iter().zip(trades) {
             let Some((mut source, mut prices)) = best(bars) else { continue };
             if let Some((intraday_source, intraday)) = best(trades) {
@@ -84,6 +83,13 @@ impl Market {
             report.prices = market.listings.get(&report.ticker).map(|listing| listing.prices.clone());
         }
         market
+    }
+
+    /// A second feed, which knows the volume, can show a price to be thin after all.
+    pub(super) fn judge_again(&mut self, prices: &Prices, scanner: &Scanner, book: &mut Workbook) {
+        if self.judge_latest(prices, scanner, book) == Latest::Thin {
+            self.listings.entry(prices.symbol.clone()).and_modify(|listing| listing.latest = Latest::Thin);
+        }
     }
 
     fn judge_latest(&self, prices: &Prices, scanner: &Scanner, book: &mut Workbook) -> Latest {
@@ -170,7 +176,7 @@ fn best(asked: Asked) -> Option<(SourceInfo, Prices)> {
     asked.replies.into_iter().rev().find_map(|reply| Some((reply.source, reply.result.ok()?.prices?)))
 }
 
-fn provenance(symbol: &Ticker, source: SourceInfo, as_of: Time) -> Provenance {
+pub(super) fn provenance(symbol: &Ticker, source: SourceInfo, as_of: Time) -> Provenance {
     Provenance {
         kind: EvidenceKind::Prices,
         issuer: Some(symbol.clone()),

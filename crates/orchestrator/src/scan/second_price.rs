@@ -1,0 +1,95 @@
+//! Asks another feed about a move that one feed cannot vouch for: an extreme one, or one with no volume behind it.
+
+use std::slice::from_ref;
+
+use domain::{
+    Ticker,
+    gap::{Gap, GapKind, Severity},
+    measure::{Interval, Statistic},
+    moves::Window,
+    prices::Prices,
+    source::Request,
+};
+use futures::future::join_all;
+use rust_decimal::Decimal;
+
+use super::{Market, Scanner, moves::CONFIRMS_WITHIN};
+use crate::workbook::Workbook;
+
+/// A move as the first feed gave it.
+struct Doubt {
+    window: Window,
+    interval: Interval,
+    percent: Decimal,
+    prices: Prices,
+    /// The sources that it came from.
+    publisher: String,
+    is_extreme: bool,
+}
+
+pub(super) async fn check(scanner: &Scanner<'_>, market: &mut Market, book: &mut Workbook) {
+    let windows = scanner.covered.iter().flat_map(|ticker| [(ticker, Window::Session), (ticker, Window::Overnight)]);
+    let doubts: Vec<Doubt> =
+        windows.filter_map(|(ticker, window)| doubt(scanner, market, ticker, window, book)).collect();
+    let seconds = join_all(doubts.iter().map(|doubt| second(scanner, doubt))).await;
+    for (doubt, (source, percent, prices)) in
+        doubts.iter().zip(seconds).filter_map(|(doubt, second)| Some((doubt, second?)))
+    {
+        let ticker = &doubt.prices.symbol;
+        if doubt.window == Window::Overnight && has_volume(&prices) {
+            market.judge_again(&prices, scanner, book);
+        }
+        if (percent - doubt.percent).abs() <= CONFIRMS_WITHIN {
+            market.confirmed.insert((ticker.clone(), doubt.window));
+        } else if doubt.is_extreme {
+            let text = format!("{ticker}'s move is extreme, and {source} does not show it.");
+            let kind = (GapKind::SourceConflict, Severity::Medium);
+            book.raise(Gap::new(
+                format!("check/extreme/{ticker}"),
+                kind,
+                from_ref(ticker),
+                text,
+                "Check the price on a terminal",
+            ));
+        }
+    }
+}
+
+fn doubt(scanner: &Scanner, market: &Market, ticker: &Ticker, window: Window, book: &Workbook) -> Option<Doubt> {
+    let limits = &scanner.context.handbook.rules.standard.moves;
+    let measure = market.measure(ticker, window, Statistic::Change)?;
+    let (percent, evidence) = (measure.work(&book.evidence)?.value, book.evidence.get(&measure.prices)?);
+    let (prices, is_extreme) = (evidence.prices()?, percent.abs() > limits.confirm_percent);
+    let lacks_volume = window == Window::Overnight && percent.abs() >= limits.floor_percent && !has_volume(prices);
+    (is_extreme || lacks_volume).then(|| {
+        let (prices, publisher) = (prices.clone(), evidence.from.publisher.clone());
+        Doubt { window, interval: measure.interval, percent, prices, publisher, is_extreme }
+    })
+}
+
+/// The first other feed that can price the same move: its name, its figure, and its prices.
+async fn second(scanner: &Scanner<'_>, doubt: &Doubt) -> Option<(String, Decimal, Prices)> {
+    let (outside, symbol) = (scanner.context.outside, doubt.prices.symbol.clone());
+    let request = match doubt.window {
+        Window::Session => Request::Prices { symbol, from: doubt.interval.base() },
+        Window::Overnight => Request::Trades { symbol, since: doubt.interval.start() },
+    };
+    let key = format!("{}/scan/second {}/{}", scanner.phase, request.need().label(), doubt.prices.symbol);
+    for source in
+        outside.serving(&key, &request).await.into_iter().filter(|source| !doubt.publisher.contains(&source.name))
+    {
+        let reply = outside.ask_one(&key, source, &request, scanner.as_of).await;
+        let Some(mut prices) = reply.result.ok().and_then(|answer| answer.prices) else { continue };
+        if doubt.window == Window::Overnight {
+            prices = Prices { trades: prices.trades, spread: prices.spread, ..doubt.prices.clone() };
+        }
+        if let Some(percent) = doubt.interval.change(&prices).and_then(|change| change.percent()) {
+            return Some((reply.source.name, percent, prices));
+        }
+    }
+    None
+}
+
+fn has_volume(prices: &Prices) -> bool {
+    prices.trades.last().is_some_and(|trade| trade.volume.is_some())
+}
