@@ -1,3 +1,4 @@
+mod check;
 mod claims;
 mod completions;
 mod demo;
@@ -20,6 +21,7 @@ pub enum Command {
     Leads(leads::Args),
     Claims(claims::Args),
     Gaps(gaps::Args),
+    Check(check::Args),
     Completions(completions::Args),
 }
 
@@ -33,6 +35,7 @@ impl Command {
             Self::Leads(args) => leads::run(args, context),
             Self::Claims(args) => claims::run(args, context),
             Self::Gaps(args) => gaps::run(args, context),
+            Self::Check(args) => check::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
     }

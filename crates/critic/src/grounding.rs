@@ -1,34 +1,119 @@
-//! Whether a text names only the figures and names that its records hold.
+//! Whether a text adds anything to the records that it cites.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use domain::{
-    Ticker,
     evidence::{Evidence, EvidenceKind},
+    quantity::{self, Quantity, Sign, Unit},
     rules::Rules,
-    time,
-    words::WordLists,
+    text, time,
+    words::{Phrases, WordLists},
 };
 
-use crate::gate::Rejection;
+use crate::{checker::is_ordinary_word, gate::Rejection};
 
-static PLAIN: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let mut plain = Vocabulary::default();
-    WordLists::built_in(include_str!("../../../rules/words/gate.toml"))
-        .list("plain")
-        .iter()
-        .for_each(|word| plain.add(word));
-    plain
-});
+pub static WORDS: LazyLock<WordLists> =
+    LazyLock::new(|| WordLists::built_in(include_str!("../../../rules/words/gate.toml")));
+static PLAIN: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(WORDS.list("plain")));
+static OPENERS: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary::of(WORDS.list("openers")));
+static CALLS: LazyLock<Phrases<()>> = LazyLock::new(|| WORDS.phrases("calls"));
+static ADDED: LazyLock<Phrases<String>> = LazyLock::new(|| WORDS.tagged("added"));
+static EVENTS: LazyLock<Phrases<String>> = LazyLock::new(|| WORDS.tagged("event"));
 
-/// The words of some records, in lower case.
+/// Checks a model's free text against the texts of the records that it was given. It may add no figure, name, event,
+/// cause or web address to them, and may make no trade call.
+pub fn adds_nothing(text: &str, records: impl IntoIterator<Item = impl AsRef<str>>) -> Result<(), Rejection> {
+    let records = Records(records.into_iter().map(|record| record.as_ref().to_owned()).collect());
+    records.hold_words(text)?;
+    records.hold_events(text)
+}
+
+/// The texts that a sentence in the brief's own words may draw on.
+pub struct Records(pub Vec<String>);
+
+impl Records {
+    /// Whether one of them has these very words.
+    pub fn contain(&self, text: &str) -> bool {
+        self.0.iter().any(|record| record.contains(text))
+    }
+
+    /// Fails on the first figure, name or trade call that they lack.
+    pub fn hold_words(&self, text: &str) -> Result<(), Rejection> {
+        if self.contain(text) {
+            return Ok(());
+        }
+        if let Some((call, _)) = CALLS.find_all(text).find(|(call, _)| !self.contain(&text[call.clone()])) {
+            return Err(Rejection(format!("{:?} is a rating or a trade call", &text[call])));
+        }
+        let known = Vocabulary::of(&self.0);
+        let stated: Vec<Quantity> = self.0.iter().flat_map(|record| quantity::find(record)).collect();
+        let mut rest = text.to_owned();
+        for figure in quantity::find(text).into_iter().rev() {
+            let written = &text[figure.span.clone()];
+            let is_word = figure.unit == Unit::Plain && (known.has(written) || written.eq_ignore_ascii_case("one"));
+            if !is_word && !stated.iter().any(|source| repeats(&figure, source)) {
+                return Err(absent(written));
+            }
+            rest.replace_range(figure.span, "a");
+        }
+        known.holds(&rest, None)?;
+        let openers = text::sentences(&rest).into_iter().filter_map(|sentence| words(&rest[sentence]).next());
+        let is_known =
+            |word: &str| [&known, &PLAIN, &OPENERS].iter().any(|list| list.has(word)) || is_ordinary_word(word);
+        match openers.filter(|word| word.starts_with(char::is_uppercase)).find(|word| !is_known(word)) {
+            Some(name) => Err(Rejection(format!("{}; if it is no name, open with another word", absent(name)))),
+            None => Ok(()),
+        }
+    }
+
+    /// Fails on the first event, cause or web address that they lack.
+    pub fn hold_events(&self, text: &str) -> Result<(), Rejection> {
+        for sentence in text::sentences(text).into_iter().map(|sentence| &text[sentence]) {
+            // A cause must come with the words that follow it in a record.
+            let is_repeated = |start: usize| self.contain(sentence[start..].trim_end_matches(['.', '?']));
+            let is_asked = |kind: &str| kind == "cause" && sentence.ends_with('?');
+            if let Some((added, kind)) =
+                ADDED.find_all(sentence).find(|(added, kind)| !is_asked(kind) && !is_repeated(added.start))
+            {
+                return Err(Rejection(format!(
+                    "{:?} adds a {} to the records that it cites",
+                    &sentence[added],
+                    kind.replace('_', " ")
+                )));
+            }
+        }
+        let is_named =
+            |event: &String| self.0.iter().any(|record| EVENTS.find_all(record).any(|(_, named)| named == event));
+        EVENTS.find_all(text).find(|(_, event)| !is_named(event)).map_or(Ok(()), |(added, _)| Err(absent(&text[added])))
+    }
+}
+
+/// A sign may be left out, as in "the 5% fall", but not added or changed.
+fn repeats(figure: &Quantity, source: &Quantity) -> bool {
+    match figure.sign {
+        Sign::Written => source.sign == Sign::Written && figure.restates(source),
+        _ => figure.restates(&Quantity { value: source.value.abs(), ..source.clone() }),
+    }
+}
+
+fn absent(word: &str) -> Rejection {
+    Rejection(format!("{word:?} is not in the records that it cites"))
+}
+
+/// The words of some texts, in lower case.
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary(BTreeSet<String>);
 
 impl Vocabulary {
+    fn of(texts: &[String]) -> Self {
+        let mut known = Self::default();
+        texts.iter().for_each(|text| known.add(text));
+        known
+    }
+
     pub fn of_rules(rules: &Rules) -> Self {
         let (mut known, universe) = (Self::default(), &rules.universe);
-        known.add_tickers(universe.tickers().chain(universe.benchmarks.all()));
+        universe.tickers().chain(universe.benchmarks.all()).for_each(|ticker| known.add(ticker.as_str()));
         for company in &universe.companies {
             known.add(&company.name);
             company
@@ -41,41 +126,50 @@ impl Vocabulary {
         known
     }
 
-    pub fn add(&mut self, text: &str) {
+    /// Only the words that `text` could need, as a filing has many.
+    pub fn of_sources(sources: &[&Evidence], text: &str) -> Self {
+        let mut known = Self::default();
+        let wanted: Vec<&str> = words(text).filter(|word| needs_source(word, false)).collect();
+        for Evidence { from, text, .. } in sources {
+            known.add(&from.title);
+            known.add(&from.publisher);
+            if let Some(published) = from.published_at {
+                known.add(&format!("{} {}", time::short(published), time::long_date(time::date_of(published))));
+            }
+            for word in wanted.iter().filter(|_| from.kind != EvidenceKind::Prices) {
+                if !known.has(word) && words(text).any(|held| held.eq_ignore_ascii_case(word)) {
+                    known.add(word);
+                }
+            }
+        }
+        known
+    }
+
+    fn add(&mut self, text: &str) {
         self.0.extend(words(text).map(str::to_lowercase));
     }
 
-    pub fn add_tickers<'a>(&mut self, tickers: impl IntoIterator<Item = &'a Ticker>) {
-        tickers.into_iter().for_each(|ticker| self.add(ticker.as_str()));
-    }
-
-    pub fn add_record(&mut self, evidence: &Evidence) {
-        let from = &evidence.from;
-        self.add(&from.title);
-        self.add(&from.publisher);
-        if let Some(published) = from.published_at {
-            self.add(&format!("{} {}", time::short(published), time::long_date(time::date_of(published))));
-        }
-        if from.kind != EvidenceKind::Prices {
-            self.add(&evidence.text);
-        }
+    fn has(&self, word: &str) -> bool {
+        self.0.contains(&word.to_lowercase())
     }
 
     /// Fails on the first number, or capitalised word within a sentence, that neither this nor `also` holds.
     pub fn holds(&self, text: &str, also: Option<&Vocabulary>) -> Result<(), Rejection> {
-        for sentence in domain::text::sentences(text) {
+        for sentence in text::sentences(text) {
             for (index, word) in words(&text[sentence]).enumerate() {
-                let is_figure = word.contains(|c: char| c.is_ascii_digit());
-                let is_name = word.chars().skip(usize::from(index == 0)).any(char::is_uppercase);
-                let lower = word.to_lowercase();
-                let known = [self, &PLAIN].into_iter().chain(also).any(|vocabulary| vocabulary.0.contains(&lower));
-                if (is_figure || is_name) && !known {
-                    return Err(Rejection(format!("{word:?} is not in the records that it cites")));
+                if needs_source(word, index == 0)
+                    && ![self, &PLAIN].into_iter().chain(also).any(|known| known.has(word))
+                {
+                    return Err(absent(word));
                 }
             }
         }
         Ok(())
     }
+}
+
+fn needs_source(word: &str, is_first: bool) -> bool {
+    word.contains(|c: char| c.is_ascii_digit()) || word.chars().skip(usize::from(is_first)).any(char::is_uppercase)
 }
 
 /// Words and numbers. A number keeps its inner marks, so "5.5" is not "5".

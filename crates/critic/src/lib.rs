@@ -2,9 +2,12 @@
 
 mod admitted;
 pub mod auditor;
+mod checker;
 mod gate;
 mod grounding;
 pub mod rubric;
 
 pub use admitted::{AdmitError, Admitted};
+pub use checker::{Checker, Found, Library, draft_sentences};
 pub use gate::{Gate, Rejection, VerifiedClaim};
+pub use grounding::adds_nothing;

@@ -51,7 +51,10 @@ fn widened(text: &str, first: Quantity, found: &mut Vec<Quantity>) -> Quantity {
     }
     let Some(last) = single(text, cursor.after_spaces()) else { return first };
     let Some(low) = sharing_unit(&first, &last) else { return first };
-    let is_change = led_by(usize::from(leads(0, "by")), "change") && !led_by(1, "ranging");
+    // In "to 7% to 9%, up from 4% to 6%", one range is compared with another.
+    let follows_range =
+        found.last().is_some_and(|last| last.spread != Spread::None && first.span.start - last.span.end < 20);
+    let is_change = led_by(usize::from(leads(0, "by")), "change") && !follows_range && !led_by(1, "ranging");
     if (is_change && !text[first.span.end..].starts_with(['-', '–'])) || low.value >= last.value {
         found.push(low);
         return last;

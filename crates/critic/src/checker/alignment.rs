@@ -1,0 +1,118 @@
+//! Where in the passage each term of a sentence comes from.
+
+use super::{
+    figures::{self, is_same_measure},
+    lexicon::Class,
+    reading::{At, Reading},
+    terms::Term,
+};
+
+pub struct Alignment<'a> {
+    pub claim: &'a Reading<'a>,
+    pub source: &'a Reading<'a>,
+    /// For each term of the claim, the terms of the source that mean the same.
+    pub candidates: Vec<Vec<At>>,
+    /// For each term of the claim, the candidate with the most of the same neighbours.
+    pub best: Vec<Option<At>>,
+}
+
+impl<'a> Alignment<'a> {
+    /// Fails on the first word or figure that the passage does not hold.
+    pub fn new(claim: &'a Reading<'a>, source: &'a Reading<'a>) -> Result<Self, String> {
+        let mut candidates = claim.all().map(|at| candidates(claim, at, source)).collect::<Result<Vec<_>, _>>()?;
+        for figure in claim.of(Class::Figure, claim.all()) {
+            if let Some(&measure) = claim.measures(figure).first() {
+                candidates[measure] = candidates[figure].iter().flat_map(|&found| source.measures(found)).collect();
+            }
+        }
+        let closeness = |at: At, found: At| -> f32 {
+            let sentence = source.in_sentence(found);
+            let pull = |other: At| {
+                let near = candidates[other].iter().filter(|near| sentence.contains(near) && **near != found);
+                let distance = near.map(|near| near.abs_diff(found)).min();
+                distance.map_or(0.0, |distance| 0.05 + 1.0 / ((distance * other.abs_diff(at)) as f32).sqrt())
+            };
+            claim.all().filter(|&other| other != at).map(pull).sum()
+        };
+        let best = claim.all().map(|at| {
+            let scored = candidates[at].iter().rev().map(|&found| (closeness(at, found), found));
+            scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, found)| found)
+        });
+        Ok(Self { claim, source, best: best.collect(), candidates })
+    }
+
+    /// The claim's figures and topic words within `range`, each with its place in the source.
+    pub fn pairs(&self, range: std::ops::Range<At>) -> impl DoubleEndedIterator<Item = (At, At)> {
+        let is_paired = |&at: &At| {
+            let term = &self.claim.terms[at];
+            // The direction of a figure is checked with the figure.
+            let is_of_figure =
+                self.claim.clause(at).has_figure && matches!(term.class, Class::Direction | Class::Forward);
+            term.is_content() && !is_of_figure && !(term.is_name && self.source.is_speaker(term))
+        };
+        range.filter(is_paired).filter_map(|at| Some((at, self.best[at]?)))
+    }
+}
+
+fn candidates(claim: &Reading, at: At, source: &Reading) -> Result<Vec<At>, String> {
+    let term = &claim.terms[at];
+    if term.is_figure() {
+        return figures::bind(claim, at, source);
+    }
+    if term.class == Class::Joint || (term.class == Class::Light && term.key.len() < 4) {
+        return Ok(Vec::new());
+    }
+    let is_spelled_out = |found: At| {
+        let initials = source.terms[found..]
+            .iter()
+            .flat_map(|term| term.text.split([' ', '-']))
+            .filter_map(|word| word.chars().next());
+        term.is_name
+            && term.class == Class::Word
+            && source.terms[found].is_topic()
+            && term.text.len() > 1
+            && initials.take(term.text.len()).map(|initial| initial.to_ascii_uppercase()).eq(term.text.chars())
+    };
+    let found: Vec<At> =
+        source.all().filter(|&found| supports(&source.terms[found], term) || is_spelled_out(found)).collect();
+    // The measure of a figure was checked with it, and "NVDA rose 5%" may be said of its shares.
+    let is_label = term.class == Class::Measure
+        && claim.of(Class::Figure, claim.all()).any(|figure| claim.measures(figure).first() == Some(&at));
+    let needs_support = (term.is_topic() && !is_label)
+        || matches!(term.class, Class::Hedge | Class::Hearsay | Class::Condition | Class::Aside);
+    let is_in_header = source.header.iter().any(|theirs| theirs.key == term.key);
+    if found.is_empty() && needs_support && !is_in_header {
+        return Err(format!("the passage does not say {:?}", term.text));
+    }
+    Ok(found)
+}
+
+fn supports(theirs: &Term, ours: &Term) -> bool {
+    match (ours.class, ours.key.as_str()) {
+        (Class::Hedge, "may") => matches!(theirs.class, Class::Hedge | Class::Condition),
+        (Class::Aside, "after") => theirs.key == ours.key || theirs.class == Class::Cause,
+        (Class::Aside, "including") => matches!(theirs.key.as_str(), "including" | "include"),
+        (Class::Aside, "excluding") => matches!(theirs.key.as_str(), "excluding" | "exclude"),
+        (Class::Measure, "loss") => theirs.key == ours.key,
+        (Class::Measure, _) => is_same_measure(ours, theirs),
+        // A word may be listed in one inflection and not in another: "projects", "project".
+        _ => {
+            theirs.key == ours.key
+                || (ours.class == Class::Word
+                    && theirs.class != Class::Word
+                    && theirs.text.split(' ').any(|word| word.eq_ignore_ascii_case(ours.text)))
+        }
+    }
+}
+
+impl Reading<'_> {
+    /// Whether `name` is whom the header names. A name that the rules do not know goes by its initial.
+    pub fn is_speaker(&self, name: &Term) -> bool {
+        let is_call = self.header.iter().any(Term::is_period);
+        self.header.iter().filter(|term| term.is_name || term.text.len() == 1).any(|speaker| {
+            let are_unknown =
+                is_call && speaker.class != Class::Company && name.class != Class::Company && name.is_name;
+            speaker.key == name.key || (are_unknown && speaker.text.chars().next() == name.text.chars().next())
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! A sentence as terms: its words and phrases, each with its meaning.
+
+use domain::quantity::{Quantity, Unit};
+
+use super::{
+    lexicon::{BUILT_IN, Class, Lexicon, is_listed},
+    tokens::{Kind, Token, tokens},
+};
+
+#[derive(Clone, Debug)]
+pub struct Term<'a> {
+    pub text: &'a str,
+    pub class: Class,
+    /// Terms with one key mean the same.
+    pub key: String,
+    pub quantity: Option<Quantity>,
+    pub is_light: bool,
+    pub is_name: bool,
+    pub is_past: bool,
+    /// Its clause's place in the text.
+    pub clause: usize,
+}
+
+impl Term<'_> {
+    pub fn is(&self, class: Class, key: &str) -> bool {
+        self.class == class && self.key == key
+    }
+
+    pub fn is_spelled(&self, word: &str) -> bool {
+        self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_figure(&self) -> bool {
+        self.class == Class::Figure
+    }
+
+    /// Whether it is a figure that other words belong to, unlike the "three" of "the first three quarters".
+    pub fn is_amount(&self) -> bool {
+        self.is_figure() && !self.quantity.as_ref().is_some_and(|found| found.is_spelled && found.unit == Unit::Plain)
+    }
+
+    /// Whether it says what the sentence is about.
+    pub fn is_topic(&self) -> bool {
+        matches!(self.class, Class::Word | Class::Measure | Class::Company) && !self.is_light
+    }
+
+    /// Whether it is something that can be denied, hedged or expected.
+    pub fn is_content(&self) -> bool {
+        self.is_topic() || matches!(self.class, Class::Direction | Class::Figure) || self.is(Class::Forward, "guidance")
+    }
+
+    pub fn is_period(&self) -> bool {
+        matches!(self.class, Class::Part | Class::Year | Class::Against)
+    }
+
+    /// Whether it shows that its clause has a verb.
+    pub fn is_verb(&self) -> bool {
+        self.is_past
+            || (matches!(self.class, Class::Forward | Class::Hedge | Class::Saying) && self.key != "guidance")
+            || (self.is_light && is_listed("finite", self.text))
+    }
+}
+
+pub fn terms<'a>(sentence: &'a str, companies: &Lexicon) -> Vec<Term<'a>> {
+    let tokens = tokens(sentence);
+    let is_capitalised = |token: &Token| token.text.starts_with(char::is_uppercase);
+    let is_headline = tokens.iter().filter(|token| token.is_word() && token.text.len() > 3).all(is_capitalised);
+    let mut terms = Vec::with_capacity(tokens.len());
+    let mut rest = &tokens[..];
+    while let Some(first) = rest.first() {
+        let entry = first.is_word().then(|| companies.find(rest).or_else(|| BUILT_IN.find(rest))).flatten();
+        // Within a name, a light word is part of it: "Installed Base Management".
+        let in_name = !is_headline
+            && is_capitalised(first)
+            && first.text.len() > 4
+            && terms.last().is_some_and(|last: &Term| last.is_name && last.class != Class::Company);
+        let entry =
+            entry.filter(|entry| !(in_name && entry.class == Class::Light && is_listed("within_label", first.text)));
+        let (phrase, after) = rest.split_at(entry.map_or(1, |entry| entry.words.len()));
+        let class = entry.map_or_else(|| unlisted(first), |entry| entry.class);
+        // A capital says little at the start of a sentence, and nothing in a headline.
+        let leads_name = after.first().is_some_and(|next| is_capitalised(next) || is_past(next));
+        let looks_named = is_capitalised(first) && !is_headline && (!terms.is_empty() || leads_name);
+        let is_named = looks_named || first.is_acronym || (first.is_possessive && is_capitalised(first));
+        terms.push(Term {
+            text: &sentence[first.span.start..phrase.last().unwrap_or(first).span.end],
+            class,
+            key: entry.map_or(&first.stem, |entry| &entry.key).clone(),
+            quantity: if let Kind::Figure(quantity) = &first.kind { Some(quantity.clone()) } else { None },
+            is_light: entry.is_some_and(|entry| entry.is_light),
+            is_name: class == Class::Company || (entry.is_none() && first.is_word() && is_named),
+            is_past: !matches!(class, Class::Cause | Class::Forward | Class::Basis | Class::Saying) && is_past(first),
+            clause: 0,
+        });
+        rest = after;
+    }
+    terms
+}
+
+fn unlisted(token: &Token) -> Class {
+    match token.kind {
+        Kind::Word => Class::Word,
+        Kind::Mark if token.text == "?" => Class::Condition,
+        Kind::Mark => Class::Joint,
+        Kind::Year => Class::Year,
+        Kind::Band | Kind::Figure(_) => Class::Figure,
+    }
+}
+
+fn is_past(token: &Token) -> bool {
+    is_listed("past", token.text) || (token.text.ends_with("ed") && !is_listed("not_past", token.text))
+}
+
+/// Whether the word lists know `word`, so that it is no name.
+pub fn is_ordinary_word(word: &str) -> bool {
+    BUILT_IN.find(&tokens(word)).is_some_and(|entry| !entry.is_name())
+}
+
+/// Whether `text` has a word that can make an unsigned number negative.
+pub fn speaks_of_loss(text: &str) -> bool {
+    terms(text, &Lexicon::default())
+        .iter()
+        .any(|term| term.is(Class::Measure, "loss") || term.is(Class::Direction, "down"))
+}
