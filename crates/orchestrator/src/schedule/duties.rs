@@ -4,6 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use async_trait::async_trait;
 use chrono::NaiveDate;
+use connectors::doctor::Finding;
 use domain::{
     rules::{Rules, delivery::Delivery},
     run::RunKind,
@@ -73,7 +74,10 @@ impl Duties for DeskDuties<'_> {
     }
 
     async fn evening_check(&self) {
-        let faults = self.faults().await.unwrap_or_else(|error| vec![fault(&error)]);
+        let faults = match async { Desk::open(self.desk)?.examine(self.data, self.clock.clone()).await }.await {
+            Ok(findings) => findings.into_iter().filter(Finding::is_fatal).map(failed_check).collect(),
+            Err(error) => vec![fault(&error)],
+        };
         if !faults.is_empty() {
             self.notify("tomorrow's brief is at risk. Run `dawnbrief doctor`.", &faults).await;
         }
@@ -81,19 +85,6 @@ impl Duties for DeskDuties<'_> {
 }
 
 impl DeskDuties<'_> {
-    async fn faults(&self) -> Result<Vec<Fault>, Error> {
-        let desk = Desk::open(self.desk)?;
-        let (rules, secrets) = (desk.handbook()?.rules, desk.secrets()?);
-        let courier = Courier { rules: &rules.delivery, secrets: &secrets, desk: self.desk, clock: &*self.clock };
-        let failed = courier.probe().await.into_iter().filter_map(|(name, outcome)| Some((name, outcome.err()?)));
-        Ok(failed
-            .map(|(name, problem)| Fault {
-                summary: format!("{name} failed its check."),
-                detail: format!("{name}: {problem}"),
-            })
-            .collect())
-    }
-
     async fn notify(&self, headline: &str, faults: &[Fault]) -> bool {
         faults.iter().for_each(|fault| (self.log)(&fault.detail));
         let (rules, secrets) = (self.usable_rules(), read_secrets(self.desk).unwrap_or_default());
@@ -120,4 +111,9 @@ fn fault(error: &Error) -> Fault {
         _ => "The desk could not be read or written; its disk may be full.".to_owned(),
     };
     Fault { summary, detail: error.to_string() }
+}
+
+fn failed_check(Finding { name, gives, problem, .. }: Finding) -> Fault {
+    let summary = format!("{name} ({gives}) failed its check.");
+    Fault { detail: problem.map_or_else(|| summary.clone(), |problem| format!("{name}: {problem}")), summary }
 }

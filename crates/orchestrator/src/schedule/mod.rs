@@ -1,5 +1,6 @@
 //! The unattended morning: when it is due, the daemon that sees it through, and the entry that keeps the daemon up.
 
+mod checkup;
 mod daemon;
 mod duties;
 mod service;
