@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use domain::brief::Status;
-use rustybuzz::ttf_parser::Face;
+use ttf_parser::Face;
 
 /// Regular and semibold. They have no kerning or ligatures, so a text is as wide as the sum of its characters.
 pub const FONTS: [&[u8]; 2] =
