@@ -1,7 +1,11 @@
 use dawnbrief_publisher::summary;
+use domain::{
+    brief::{Role, Section, Subject},
+    claim::{Claim, Receipt},
+};
 use serde_json::{Value, json};
 
-use crate::morning::{Morning, RELEASE};
+use crate::morning::{Morning, RELEASE, story};
 
 fn summary_of(morning: &Morning) -> Value {
     json!(summary(&morning.admitted(), [("markdown", "briefs/a.md")]))
@@ -32,4 +36,17 @@ fn a_partial_summary_gives_its_reasons_and_gaps() {
     let gap =
         json!({"id": "g1", "kind": "licence_block", "severity": "high", "text": "A broker note is not licensed."});
     assert_eq!(summary["gaps"], json!([gap]));
+}
+
+#[test]
+fn a_paraphrase_has_the_sources_and_the_marker_of_what_it_rewords() {
+    let mut morning = Morning::empty();
+    let quote = morning.quote(story("Wire", "https://example.com/orders"), "Orders rose 12% in the quarter.");
+    let text = "Wire says orders rose 12% in the quarter.";
+    let paraphrase = morning.claim(Claim::new(&[], text, Receipt::Paraphrase { of: vec![quote] }));
+    morning.item(Section::Summary, Subject::Plain, &[(Role::Fact, &paraphrase)]);
+    let claim = &summary_of(&morning)["claims"][1];
+    assert_eq!(claim["kind"], "paraphrase");
+    assert_eq!(claim["sources"][0]["quote"], "Orders rose 12% in the quarter.");
+    assert!(morning.markdown().contains(&format!("{text} [1]")));
 }
