@@ -2,6 +2,7 @@
 
 mod causes;
 mod checks;
+mod estimates;
 mod events;
 mod filings;
 mod home;
@@ -19,15 +20,15 @@ use domain::{
     Ticker, Time,
     brief::Status,
     calendar,
-    evidence::Hash,
+    evidence::{EvidenceKind, Hash, Provenance, Trust},
     measure::Interval,
     number::counted,
     run::CompanyReport,
-    source::{Need, Request},
+    source::{File, Need, Request, SourceInfo},
     time,
 };
 use futures::future::join_all;
-use readers::news::News;
+use readers::{estimates::Estimates, news::News};
 
 use self::checks::Checks;
 pub use self::{filings::Disclosure, news::Unlicensed, old_gaps::move_of, prices::Market};
@@ -43,6 +44,7 @@ const OVERLAP: TimeDelta = TimeDelta::hours(2);
 pub struct Scan {
     pub market: Market,
     pub disclosures: Vec<Disclosure>,
+    pub estimates: Estimates,
     pub news: News,
     pub unlicensed: Vec<Unlicensed>,
     /// Fingerprints of the stories and filings that it read.
@@ -84,7 +86,7 @@ impl Scan {
         let covered = || scanner.covered.iter().cloned();
         let from = to.checked_sub_days(PRICE_HISTORY).unwrap_or(to);
         let news = covered().map(Some).chain([None]);
-        let (mut bars, trades, filings, stories, at_home, events) = tokio::join!(
+        let (mut bars, trades, filings, stories, at_home, events, sheets) = tokio::join!(
             scanner.ask(symbols().map(|symbol| Request::Prices { symbol, from })),
             scanner.ask(symbols().map(|symbol| Request::Trades { symbol, since: as_of - TRADE_HISTORY })),
             scanner.ask(
@@ -93,11 +95,15 @@ impl Scan {
             scanner.ask(news.map(|ticker| Request::News { since: scanner.since(Need::News, ticker.as_ref()), ticker })),
             scanner.ask(home::requests(&scanner)),
             scanner.ask([events::request(&scanner)]),
+            scanner.ask([Request::Estimates]),
         );
 
         let mut checks = Checks::default();
         prices::require_last_closes(&mut bars, session);
-        [&bars, &trades, &filings, &stories, &events].into_iter().flatten().for_each(|asked| checks.note(asked, book));
+        [&bars, &trades, &filings, &stories, &events, &sheets]
+            .into_iter()
+            .flatten()
+            .for_each(|asked| checks.note(asked, book));
         let mut seen = BTreeMap::new();
         let mut market = Market::read(&scanner, bars, trades, book);
         second_price::check(&scanner, &mut market, book).await;
@@ -106,15 +112,37 @@ impl Scan {
         events::read(&scanner, &events, book);
         let disclosures = filings::read(&scanner, filings, &mut seen, book);
         let (news, unlicensed) = news::read(&scanner, stories, &mut seen, book);
+        let estimates = estimates::read(&scanner, &sheets, book);
         let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();
-        let scan = Self { market, disclosures, news, unlicensed, seen, marks: scanner.marks(book), quality };
+        let scan = Self { market, disclosures, estimates, news, unlicensed, seen, marks: scanner.marks(book), quality };
         news_leads::open(&scan, context, book);
         old_gaps::review(&scan, context, book);
         scan
     }
 }
 
+impl Asked {
+    fn files(&self) -> impl Iterator<Item = (&SourceInfo, &File)> {
+        let answers = self.replies.iter().filter_map(|reply| Some((&reply.source, reply.result.as_ref().ok()?)));
+        answers.flat_map(|(source, answer)| answer.files.iter().map(move |file| (source, file)))
+    }
+}
+
 impl Scanner<'_> {
+    fn provenance(&self, file: &File, source: &SourceInfo, (kind, trust): (EvidenceKind, Trust)) -> Provenance {
+        Provenance {
+            kind,
+            issuer: file.ticker.clone(),
+            title: file.name.clone(),
+            publisher: source.name.clone(),
+            url: file.url.clone(),
+            published_at: file.published_at,
+            first_seen: self.as_of,
+            trust,
+            clearance: source.clearance,
+        }
+    }
+
     fn reports(&self) -> Vec<CompanyReport> {
         let universe = &self.context.handbook.rules.universe;
         let report = |ticker: &Ticker| CompanyReport {
