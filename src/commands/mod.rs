@@ -2,6 +2,7 @@ mod check;
 mod claims;
 mod completions;
 mod demo;
+mod doctor;
 mod gaps;
 mod init;
 mod leads;
@@ -16,6 +17,7 @@ use crate::{context::Context, exit::Outcome};
 pub enum Command {
     Demo(demo::Args),
     Init(init::Args),
+    Doctor(doctor::Args),
     Run(run::Args),
     Show(show::Args),
     Leads(leads::Args),
@@ -30,6 +32,7 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(args, context).await,
             Self::Init(args) => init::run(args, context),
+            Self::Doctor(args) => doctor::run(args, context).await,
             Self::Run(args) => run::run(args, context).await,
             Self::Show(args) => show::run(args, context),
             Self::Leads(args) => leads::run(args, context),
