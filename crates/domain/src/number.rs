@@ -10,6 +10,8 @@ pub enum Unit {
     Change,
     /// "72.5%".
     Percent,
+    /// For a figure that its source gives no closer: "54%".
+    WholePercent,
     /// A percentage without its sign, for text that says the direction in words: "7.9%".
     Size,
     /// Signed percentage points: "-5.2 points".
@@ -35,6 +37,7 @@ impl Unit {
         match self {
             Self::Change => format!("{}%", signed(value, 1)),
             Self::Percent => format!("{}%", fixed(value, 1)),
+            Self::WholePercent => format!("{}%", fixed(value, 0)),
             Self::Size => format!("{}%", fixed(value.abs(), 1)),
             Self::Points => format!("{} points", signed(value, 1)),
             Self::BasisPoints => format!("{} bp", signed(value.saturating_mul(dec!(100)), 0)),
