@@ -40,6 +40,12 @@ impl Context {
         Ok(if brief.admitted.run().is_partial() { Exit::Partial } else { Exit::Done })
     }
 
+    /// Says why no run was needed.
+    pub fn nothing(&self, reason: &str) -> Outcome {
+        self.result(&serde_json::json!({ "run": null, "reason": reason }), || reason)?;
+        Ok(Exit::Done)
+    }
+
     /// Prints rows of a run's ledger, under a warning if they are made up.
     pub fn ledger(&self, run: &Run, rows: &impl Serialize, table: impl FnOnce() -> String) -> Result<(), Error> {
         let label = if run.invented { format!("{INVENTED_LINE}\n\n") } else { String::new() };

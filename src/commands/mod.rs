@@ -1,13 +1,16 @@
 mod check;
 mod claims;
 mod completions;
+mod deliver;
 mod demo;
 mod doctor;
 mod gaps;
 mod init;
 mod leads;
 mod run;
+mod schedule;
 mod show;
+mod status;
 
 use clap::Subcommand;
 
@@ -19,6 +22,9 @@ pub enum Command {
     Init(init::Args),
     Doctor(doctor::Args),
     Run(run::Args),
+    Schedule(schedule::Args),
+    Deliver(deliver::Args),
+    Status(status::Args),
     Show(show::Args),
     Leads(leads::Args),
     Claims(claims::Args),
@@ -34,6 +40,9 @@ impl Command {
             Self::Init(args) => init::run(args, context),
             Self::Doctor(args) => doctor::run(args, context).await,
             Self::Run(args) => run::run(args, context).await,
+            Self::Schedule(args) => schedule::run(args, context).await,
+            Self::Deliver(args) => deliver::run(args, context).await,
+            Self::Status(args) => status::run(args, context),
             Self::Show(args) => show::run(args, context),
             Self::Leads(args) => leads::run(args, context),
             Self::Claims(args) => claims::run(args, context),
