@@ -7,6 +7,17 @@ use orchestrator::Desk;
 use crate::exit::Error;
 
 #[derive(clap::Args)]
+#[group(skip)]
+pub struct ModelChoice {
+    /// The model for every role: anthropic, openai, gemini, ollama or compatible, then its name; or none
+    #[arg(id = "model", long = "model", value_name = "PROVIDER:NAME")]
+    pub name: Option<String>,
+    /// That model's address, such as http://127.0.0.1:8080/v1
+    #[arg(id = "model_url", long = "model-url", value_name = "URL")]
+    pub url: Option<String>,
+}
+
+#[derive(clap::Args)]
 pub struct WhichRun {
     /// A run's id or date [default: the last run]
     run: Option<String>,

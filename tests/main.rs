@@ -4,6 +4,7 @@
 
 mod desk;
 mod formats;
+mod models;
 mod mornings;
 mod prices;
 mod support;

@@ -1,6 +1,9 @@
 use std::io::IsTerminal;
 
+use orchestrator::Desk;
+
 use crate::{
+    arguments::ModelChoice,
     context::Context,
     exit::{Error, Exit, Outcome},
 };
@@ -15,6 +18,8 @@ pub struct Args {
     /// Also copy the built-in templates and prompts into rules/, to edit
     #[arg(long)]
     templates: bool,
+    #[command(flatten)]
+    model: ModelChoice,
 }
 
 pub fn run(args: Args, context: &Context) -> Outcome {
@@ -27,6 +32,7 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     if let Some(contact) = contact {
         desk.set_rule(domain::rules::SOURCES.0, "sec", "contact", contact.trim())?;
     }
+    let offered = choose_model(&desk, args.model, context)?;
     let copied = if args.templates { desk.copy_templates()? } else { Vec::new() };
     let has_contact = has_contact()?;
 
@@ -36,11 +42,40 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     if !has_contact {
         lines.push("Filings stay a gap until you run: dawnbrief init --contact \"Your Name you@example.com\"".into());
     }
+    lines.extend(
+        offered.iter().map(|name| {
+            format!("Found a key for {name}. Nothing is spent until you run: dawnbrief init --model {name}")
+        }),
+    );
     lines.push("Next: `dawnbrief doctor` tests the sources, and `dawnbrief run` makes a brief.".into());
-    context.result(&serde_json::json!({ "desk": desk.path, "contact": has_contact, "copied": copied }), || {
-        lines.join("\n")
-    })?;
+    context.result(
+        &serde_json::json!({ "desk": desk.path, "contact": has_contact, "copied": copied, "models_offered": offered }),
+        || lines.join("\n"),
+    )?;
     Ok(Exit::Done)
+}
+
+/// Returns the providers that have a key, if no model has been chosen.
+fn choose_model(
+    desk: &Desk,
+    ModelChoice { name, url }: ModelChoice,
+    context: &Context,
+) -> Result<Vec<&'static str>, Error> {
+    let (models, secrets) = (desk.handbook()?.rules.models, desk.secrets()?);
+    let ready =
+        models.providers.iter().filter(|(_, server)| server.strong.is_some() && secrets.get(&server.key).is_some());
+    let offered: Vec<_> = ready.filter(|_| models.in_use().is_empty()).map(|(provider, _)| provider.label()).collect();
+    let name = match name {
+        None if !offered.is_empty() => {
+            ask(&format!("Use a paid model? Type {} (Enter for none): ", offered.join(" or ")), context)?
+        }
+        given => given,
+    };
+    if name.is_none() && url.is_none() {
+        return Ok(offered);
+    }
+    desk.use_model(name.as_deref(), url.as_deref())?;
+    Ok(Vec::new())
 }
 
 /// `None` where nobody is there to answer, or the answer is empty.

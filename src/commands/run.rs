@@ -35,13 +35,15 @@ pub struct Args {
     /// Write the brief and send it nowhere
     #[arg(long)]
     no_deliver: bool,
+    #[command(flatten)]
+    model: arguments::ModelChoice,
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
     let clock = Arc::new(SystemClock);
     let now = clock.now();
     let desk = context.desk()?;
-    let handbook = desk.handbook()?;
+    let handbook = desk.handbook_using(args.model.name.as_deref(), args.model.url.as_deref())?;
     let rules = &handbook.rules;
     let date = time::date_of(args.as_of.unwrap_or(now));
     if args.daily && !rules.calendar().is_trading_day(date) {

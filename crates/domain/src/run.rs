@@ -180,6 +180,10 @@ impl Usage {
 }
 
 impl ModelUsage {
+    pub fn tokens(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+
     pub fn plus(self, other: Self) -> Self {
         Self {
             calls: self.calls + other.calls,

@@ -16,6 +16,7 @@ use secrecy::{ExposeSecret, SecretString};
 
 use crate::{
     Error,
+    agents::prompts,
     skills::{self, Skills},
 };
 
@@ -56,7 +57,7 @@ fn starter_files() -> impl Iterator<Item = BuiltIn> {
 
 /// What stays built in, and so improves with each release, until the analyst asks for a copy.
 fn optional_files() -> impl Iterator<Item = BuiltIn> {
-    publisher::FILES.iter().copied()
+    [publisher::FILES, prompts::FILES].into_iter().flatten().copied()
 }
 
 pub fn built_in_files() -> DeskFiles {
@@ -90,6 +91,21 @@ impl Desk {
 
     pub fn handbook(&self) -> Result<Handbook, Error> {
         Handbook::read(self.files()?)
+    }
+
+    /// The handbook with `model` in every role, at `url`. A run stores it, so its replay needs no options.
+    pub fn handbook_using(&self, model: Option<&str>, url: Option<&str>) -> Result<Handbook, Error> {
+        let mut files = self.files()?;
+        if model.or(url).is_some() {
+            files.insert(rules::MODELS.0, rules::models::choosing(&files, model, url)?);
+        }
+        Handbook::read(files)
+    }
+
+    /// Makes that choice the desk's own.
+    pub fn use_model(&self, model: Option<&str>, url: Option<&str>) -> Result<(), Error> {
+        let files = self.handbook_using(model, url)?.files;
+        Ok(write_whole(&self.path.join(rules::MODELS.0), files.or_built_in(rules::MODELS).as_bytes())?)
     }
 
     pub fn secrets(&self) -> Result<Secrets, Error> {

@@ -1,5 +1,6 @@
 //! The loop: scan, rank, investigate, draft, revise and stop.
 
+mod agents;
 mod budget;
 mod carry;
 pub mod delivery;

@@ -9,7 +9,7 @@ use domain::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Handbook, budget::Budget, carry, outside::Outside, scan::Scan, workbook::Workbook};
+use crate::{Handbook, agents::Agents, budget::Budget, carry, outside::Outside, scan::Scan, workbook::Workbook};
 
 /// All that a run begins with. It is stored first, so a resumed or replayed run starts from the same place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,6 +46,7 @@ pub struct Look<'a> {
     pub book: Workbook,
     pub budget: &'a mut Budget,
     pub round: u32,
+    pub agents: Agents,
 }
 
 /// A page, and what it would hand to tomorrow.
@@ -99,12 +100,12 @@ impl<'a> Look<'a> {
         let run = Run { invented: setup.invented, notices: setup.notices.clone(), ..run };
         let mut book = Workbook::new(run, &handbook.rules, &setup.carried);
         let scan = Scan::make(context, phase, &mut book).await;
-        Self { context, phase, scan, book, budget, round: 0 }
+        Self { context, phase, scan, book, budget, round: 0, agents: Agents::default() }
     }
 
     async fn complete(mut self) -> Finished {
         self.investigate().await;
-        self.draft();
+        self.write().await;
         self.revise().await;
         let carried = carry::forward(&self.context.setup.carried, &self.book, &self.scan, &self.context.handbook.rules);
         Finished { book: self.book, carried }

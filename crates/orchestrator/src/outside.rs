@@ -1,4 +1,4 @@
-//! The only door to sources and the clock. Each answer is journalled under a key, and a key that the journal already
+//! The only door to sources, models and the clock. Each answer is journalled under a key, and a key that the journal already
 //! holds is answered from it: that is all there is to resuming and replaying. Every wait ends at the deadline.
 
 use std::{
@@ -9,10 +9,13 @@ use std::{
     },
 };
 
+use chrono::TimeDelta;
 use domain::{
     Time,
     evidence::Hash,
     journal::{Entry, Journal, JournalError},
+    model::{self, Model, ModelError, Prompt},
+    run::{Stop, StopReason},
     source::{Answer, Content, Need, Problem, Request, Source, SourceError, SourceInfo},
     time::Clock,
 };
@@ -21,6 +24,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub struct Outside {
     sources: Vec<Arc<dyn Source>>,
+    model: Option<Arc<dyn Model>>,
     clock: Arc<dyn Clock>,
     journal: Arc<dyn Journal>,
     deadline: Time,
@@ -37,6 +41,13 @@ pub struct Reply {
     pub result: Result<Answer, SourceError>,
 }
 
+/// A model's answer to one prompt.
+pub struct Consulted {
+    pub result: Result<model::Reply, ModelError>,
+    /// Whether an earlier phase had already paid for it.
+    pub is_reused: bool,
+}
+
 /// The deadline came first.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct CutOff;
@@ -51,6 +62,8 @@ pub trait Journalled: Serialize + DeserializeOwned {
 
 impl Journalled for Time {}
 impl Journalled for bool {}
+impl Journalled for () {}
+impl Journalled for (String, model::Reply) {}
 impl Journalled for Vec<SourceInfo> {}
 
 impl Journalled for Answer {
@@ -73,7 +86,12 @@ impl Outside {
         deadline: Time,
     ) -> Self {
         let (was_cut_off, fault, reusable) = Default::default();
-        Self { sources, clock, journal, deadline, was_cut_off, fault, reusable }
+        Self { sources, model: None, clock, journal, deadline, was_cut_off, fault, reusable }
+    }
+
+    /// Without one, only the journal can answer for a model.
+    pub fn with_model(self, model: Arc<dyn Model>) -> Self {
+        Self { model: Some(model), ..self }
     }
 
     /// The journal's answer under `key`, or else that of `ask`, which is journalled.
@@ -164,6 +182,24 @@ impl Outside {
         Reply { result: result.unwrap_or_else(late), source }
     }
 
+    /// One attempt at a prompt. A second look does not pay again for what the first was told.
+    pub async fn consult(&self, key: &str, prompt: &Prompt, attempt: u32) -> Result<Consulted, CutOff> {
+        let ask = async {
+            let unrecorded = || Problem::new("the journal holds no such answer", "Make the brief afresh");
+            let model = self.model.as_ref().ok_or_else(|| ModelError::Failed(unrecorded()))?;
+            Ok((key.to_owned(), model.answer(prompt).await?))
+        };
+        let result = self.call_once(key, &(prompt, attempt), ask).await?;
+        let is_reused = result.as_ref().is_ok_and(|(asked_as, _)| asked_as != key);
+        Ok(Consulted { result: result.map(|(_, reply)| reply), is_reused })
+    }
+
+    /// Waits before another attempt, though not past the deadline.
+    pub async fn pause(&self, key: &str, seconds: u64) {
+        let until = self.clock.now() + TimeDelta::seconds(seconds as i64);
+        self.remember(key, self.clock.sleep_until(until.min(self.deadline))).await;
+    }
+
     pub async fn now(&self, key: &str) -> Time {
         self.remember(key, async { self.clock.now() }).await
     }
@@ -213,6 +249,10 @@ impl Outside {
             let _ = self.fault.set(error);
         }
     }
+}
+
+pub fn cutoff() -> Stop {
+    Stop { reason: StopReason::Cutoff, detail: "time ran out before the work was finished".into() }
 }
 
 fn phase(key: &str) -> &str {

@@ -18,7 +18,9 @@ impl Look<'_> {
         let mut idle = 0;
         for cycle in 0.. {
             (self.context.progress)("Checking the draft");
-            let failures = self.review();
+            let before = self.book.run.items.clone();
+            let (added, notes) = self.second_opinions().await;
+            let failures = [self.review(), added].concat();
             self.book.run.cycles.push(failures.clone());
             let Some(first) = failures.first() else { return };
             if self.context.outside.is_past_deadline(&format!("{}/revise/{cycle}/clock", self.phase)).await {
@@ -32,9 +34,9 @@ impl Look<'_> {
                     format!("after {}, {}", counted(cycle, "revision"), first.problem),
                 );
             } else {
-                let before = self.book.run.items.clone();
                 failures.iter().for_each(|failure| self.act(failure));
                 self.investigate().await;
+                self.rewrite(notes).await;
                 self.draft();
                 idle = if self.book.run.items == before { idle + 1 } else { 0 };
                 continue;
@@ -56,7 +58,7 @@ impl Look<'_> {
     fn act(&mut self, failure: &Failure) {
         match (failure.action, &failure.target) {
             (Action::Remove, Target::Claim(id)) => self.book.reject(id, &failure.problem),
-            (Action::Gather, Target::Lead(id)) => {
+            (Action::Gather, Target::Lead(id)) if !self.agents.sent_back.contains(id) => {
                 let lead = self.book.lead_mut(*id);
                 (lead.status, lead.next) = (LeadStatus::Open, specialists::first_for(&lead.signal).map(str::to_owned));
             }

@@ -6,13 +6,14 @@ use std::cmp::Reverse;
 use domain::{
     lead::{LeadId, LeadStatus, SpecialistResult},
     number::counted,
-    run::StopReason,
+    run::Stop,
 };
 use futures::future::join_all;
 
 use crate::{
     budget::Allowance,
     morning::Look,
+    outside,
     skills::Skill,
     specialists::{Assignment, Finding},
     workbook::Point,
@@ -22,13 +23,18 @@ use crate::{
 const DEEPEST: usize = 4;
 
 impl<'a> Look<'a> {
-    /// Runs rounds until no lead is open or the budget is spent.
+    /// Runs rounds until no lead is open or the budget is spent. The procedures go first and the models start from their
+    /// findings, so there is a page to publish whatever the models then do.
     ///
     /// Past the deadline every outside call is cancelled at once, so what is left is arithmetic on what was gathered.
     pub async fn investigate(&mut self) {
         loop {
             let chosen = self.choose();
             if chosen.is_empty() {
+                if self.judge().await {
+                    self.book.rescore();
+                    continue;
+                }
                 break;
             }
             self.round += 1;
@@ -41,7 +47,7 @@ impl<'a> Look<'a> {
             });
             for (id, skill, finding, allowance) in join_all(work).await {
                 self.budget.settle(allowance);
-                self.apply(id, skill, finding);
+                self.apply(id, &skill.title, finding);
             }
             self.book.rescore();
         }
@@ -63,7 +69,8 @@ impl<'a> Look<'a> {
     }
 
     pub fn cut_off(&mut self) {
-        self.book.stop(StopReason::Cutoff, "time ran out before the work was finished");
+        let Stop { reason, detail } = outside::cutoff();
+        self.book.stop(reason, detail);
     }
 
     fn choose(&mut self) -> Vec<(LeadId, &'a Skill, Allowance)> {
@@ -77,7 +84,7 @@ impl<'a> Look<'a> {
         best.map_while(|(lead, skill)| Some((lead.id, skill, self.budget.allot(skill.tool_calls)?))).collect()
     }
 
-    fn apply(&mut self, id: LeadId, skill: &Skill, finding: Finding) {
+    pub fn apply(&mut self, id: LeadId, specialist: &str, finding: Finding) {
         let book = &mut self.book;
         finding.evidence.into_iter().for_each(|evidence| drop(book.evidence.add(evidence)));
         let claims: Vec<_> = finding.claims.into_iter().filter_map(|claim| book.add_claim(claim)).collect();
@@ -104,12 +111,12 @@ impl<'a> Look<'a> {
         }
         let lead = book.lead_mut(id);
         lead.results.push(SpecialistResult {
-            specialist: skill.title.clone(),
+            specialist: specialist.to_owned(),
             round: self.round,
             summary: finding.summary,
         });
         lead.claims.extend(claims);
-        lead.gaps.extend(gaps);
+        lead.gaps.extend(gaps.into_iter().filter(|gap| !lead.gaps.contains(gap)).collect::<Vec<_>>());
         lead.uncertain = !lead.gaps.is_empty();
         if let Some(tickers) = finding.tickers {
             lead.tickers = tickers;

@@ -6,6 +6,7 @@ use std::{
 };
 
 use chrono::{NaiveDate, TimeDelta};
+use connectors::models::ModelClient;
 use critic::Admitted;
 use domain::{
     Time,
@@ -73,6 +74,7 @@ impl Desk {
         let handbook = began_with.as_ref().unwrap_or(handbook);
         let outside =
             Outside::new(world.sources, world.clock, Arc::new(self.ledgers.journal(&setup.id)), order.deadline);
+        let outside = outside.with_model(Arc::new(ModelClient::new(&handbook.rules.models, &self.secrets()?)));
         let context = Context { setup: &setup, handbook, outside: &outside, progress: world.progress };
         let publish = |book: &Workbook| -> Result<Brief, Error> {
             let brief = Brief::new(context.admit(book)?, handbook, &self.briefs());

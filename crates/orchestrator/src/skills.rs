@@ -7,6 +7,8 @@ use domain::{
 };
 use serde::Deserialize;
 
+use crate::agents::Tool;
+
 pub const PRICE_MOVE: &str = "price-move-investigator";
 pub const DISCLOSURE: &str = "disclosure-reader";
 pub const THEME_MAPPER: &str = "theme-mapper";
@@ -30,6 +32,8 @@ pub struct Skill {
     pub when: String,
     /// The most tool calls that it may make for one lead.
     pub tool_calls: u64,
+    /// The tools that its agent may use. Left out, all of them.
+    pub tools: Option<Vec<Tool>>,
     /// Its job and its standard of done.
     #[serde(skip)]
     pub instructions: String,
@@ -47,12 +51,20 @@ impl Skills {
         skills.collect::<Result<_, _>>().map(Self)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Skill> {
+        self.0.iter()
+    }
+
     pub fn get(&self, name: &str) -> Option<&Skill> {
         self.0.iter().find(|skill| skill.name == name)
     }
 }
 
 impl Skill {
+    pub fn may_use(&self, tool: Tool) -> bool {
+        self.tools.as_ref().is_none_or(|tools| tools.contains(&tool))
+    }
+
     fn read(name: &str, path: &str, text: &str) -> Result<Self, RulesError> {
         let parts = text.strip_prefix("+++").and_then(|rest| rest.split_once("\n+++"));
         let fix = "start it with a line of +++, then title, when and tool_calls, then another +++";

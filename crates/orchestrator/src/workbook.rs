@@ -19,6 +19,7 @@ use domain::{
 };
 
 use crate::{
+    agents::Wording,
     priority::{self, Factor},
     specialists::Candidate,
 };
@@ -32,6 +33,7 @@ pub struct Workbook {
     pub candidates: BTreeMap<LeadId, Vec<Candidate>>,
     /// Companies that the critic marked unresolved.
     pub unresolved: BTreeSet<Ticker>,
+    pub wording: Wording,
     gate: Gate,
     weights: Priority,
     signals: HashMap<Signal, LeadId>,
@@ -79,6 +81,7 @@ impl Workbook {
             points: Vec::new(),
             candidates: BTreeMap::new(),
             unresolved: BTreeSet::new(),
+            wording: Wording::default(),
             gate: Gate::new(rules),
             weights: rules.standard.priority.clone(),
             signals: HashMap::new(),
@@ -156,7 +159,7 @@ impl Workbook {
             Some(known) => {
                 // A sentence that already points to the gap was checked against its words, so within a run they stand.
                 if self.raised.contains(&known.id) {
-                    known.severity = known.severity.max(gap.severity);
+                    (known.severity, known.state) = (known.severity.max(gap.severity), GapState::Open);
                 } else {
                     let unchanged_for = if known.text == gap.text { known.unchanged_for } else { 0 };
                     *known = Gap { id: known.id, opened_on: known.opened_on, age: known.age, unchanged_for, ..gap };

@@ -76,7 +76,7 @@ impl Connection {
             Some(key) => key.expose_secret(),
             None if is_self_hosted || server.is_loopback() => "none",
             None => {
-                let fix = format!("Set {} in the environment or the desk's .env file", server.key);
+                let fix = format!("Set {} in the environment or the desk's secrets.env", server.key);
                 return Err(ModelError::Failed(Problem::new(format!("{} has no key", prompt.model), fix)));
             }
         };

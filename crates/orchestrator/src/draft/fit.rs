@@ -59,7 +59,9 @@ fn possible_cuts(book: &Workbook) -> Vec<(u8, usize, Cut)> {
             let kind = book.claim(&sentence.claim).map(|claim| claim.receipt.kind());
             match sentence_worth(item, at, kind).filter(|_| !voices.contains(&sentence.claim)) {
                 Some(worth) => cuts.push((worth, index, Cut::Sentence(at))),
-                None if kind == Some(ClaimKind::Quote) && item.section != Section::Summary => {
+                None if matches!(kind, Some(ClaimKind::Quote | ClaimKind::Paraphrase))
+                    && item.section != Section::Summary =>
+                {
                     let is_material = matches!(item.subject, Subject::Companies { status: Status::Material, .. });
                     cuts.push((if is_material { 10 } else { 8 }, index, Cut::Quote(at)));
                 }

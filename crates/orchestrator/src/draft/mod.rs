@@ -13,6 +13,7 @@ use domain::{
     brief::{Item, Role, Section, Sentence, Status, Subject},
     claim::{Claim, ClaimId, Receipt},
     lead::Signal,
+    model,
     number::counted,
     rules::Rules,
     state::Carried,
@@ -31,6 +32,12 @@ use crate::{
 
 impl Look<'_> {
     pub fn draft(&mut self) {
+        self.compose();
+        self.context.lay_out(&mut self.book);
+    }
+
+    /// All that the page would say if it had the room.
+    pub fn compose(&mut self) {
         let (rules, carried) = (&self.context.handbook.rules, &self.context.setup.carried);
         let mut draft = Draft {
             book: &mut self.book,
@@ -55,8 +62,10 @@ impl Look<'_> {
         run.quality = vec![format!("as of {} ET", time::new_york(run.as_of).format("%H:%M"))];
         run.quality.extend(self.scan.quality.iter().cloned());
         run.quality.push(counted(run.gaps.iter().filter(|gap| gap.is_open()).count(), "open gap"));
-        run.quality.push("mechanical checks only".into());
-        self.context.lay_out(&mut self.book);
+        if rules.models.for_role(model::Role::Critic).is_empty() {
+            run.quality.push("mechanical checks only".into());
+        }
+        self.book.reword(rules.standard.page.questions);
     }
 }
 

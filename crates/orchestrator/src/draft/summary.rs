@@ -30,8 +30,9 @@ struct Event {
 impl Draft<'_> {
     pub(super) fn summary(&mut self) -> Vec<Item> {
         let closing: Vec<Sentence> = [self.movers(), self.what_is_unknown()].into_iter().flatten().collect();
-        let mut sentences = Vec::new();
-        for event in self.events() {
+        let mut sentences = self.book.written_summary(MOST_SENTENCES - closing.len()).unwrap_or_default();
+        let events = if sentences.is_empty() { self.events() } else { Vec::new() };
+        for event in events {
             let is_first = sentences.is_empty();
             if sentences.len() + closing.len() < MOST_SENTENCES
                 && let Some(sentence) = self.once(&event.claim, Role::Fact)

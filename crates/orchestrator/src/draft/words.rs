@@ -52,7 +52,11 @@ pub fn source_name(from: &Provenance) -> String {
 
 /// A few words that name a quote's source, to stand in for the quote. Its leads count it as theirs.
 pub fn pointer(book: &mut Workbook, quote: &ClaimId, is_above: bool) -> Option<ClaimId> {
-    let Receipt::Quote { passage, .. } = &book.claim(quote)?.receipt else { return None };
+    let passage = match &book.claim(quote)?.receipt {
+        Receipt::Quote { passage, .. } => passage,
+        Receipt::Paraphrase { of } => return pointer(book, &of.first()?.clone(), is_above),
+        _ => return None,
+    };
     let source = book.evidence.get(&passage.evidence)?;
     let name = source_name(&source.from);
     let text = if is_above { format!("T{}, quoted above.", &name[1..]) } else { format!("See {name}.") };

@@ -59,6 +59,15 @@ impl Finding {
         Self { summary: summary.into(), ..Self::default() }
     }
 
+    /// Takes in what another finding says and rules.
+    pub fn absorb(&mut self, other: Finding) {
+        self.claims.extend(other.claims);
+        self.points.extend(other.points);
+        self.gaps.extend(other.gaps);
+        self.closes.extend(other.closes);
+        self.rulings.extend(other.rulings);
+    }
+
     pub fn add(&mut self, claim: Claim) -> ClaimId {
         let id = claim.id.clone();
         self.claims.push(claim);

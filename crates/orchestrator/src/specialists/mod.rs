@@ -1,9 +1,9 @@
 //! A specialist is spawned for one lead, returns one finding and exits. It reads the ledgers and cannot write them.
 
-mod adjudicator;
+pub mod adjudicator;
 mod disclosure;
 mod finding;
-mod price_move;
+pub mod price_move;
 mod theme_mapper;
 
 use domain::{
@@ -16,7 +16,10 @@ use domain::{
 };
 use readers::news::Quote;
 
-pub use self::{adjudicator::Candidate, finding::Finding};
+pub use self::{
+    adjudicator::{Candidate, Ground},
+    finding::{Finding, Ruling},
+};
 use crate::{
     budget::Allowance,
     morning::Look,

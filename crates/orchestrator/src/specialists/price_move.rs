@@ -163,7 +163,7 @@ fn unlicensed(job: &Assignment, moved: &Move) -> Option<Candidate> {
     })
 }
 
-fn group_share(job: &Assignment, moved: &Move) -> Option<Candidate> {
+pub fn group_share(job: &Assignment, moved: &Move) -> Option<Candidate> {
     let market = &job.scan.market;
     let fund = market.value(group_fund(job.rules)?.0, moved.window, Statistic::Change, job.book)?;
     let explained = moved.split.map_or(fund, |split| moved.percent - split.own);

@@ -1,0 +1,48 @@
+//! A role's instructions: its prompt under `rules/prompts/`, and what the analyst has laid down.
+
+use domain::{built_in, files::BuiltIn, model::Role};
+
+use crate::Handbook;
+
+const COMMON: BuiltIn = built_in!("rules/prompts/common.md");
+const TRIAGE: BuiltIn = built_in!("rules/prompts/triage.md");
+const ORCHESTRATOR: BuiltIn = built_in!("rules/prompts/orchestrator.md");
+const SPECIALIST: BuiltIn = built_in!("rules/prompts/specialist.md");
+const WRITER: BuiltIn = built_in!("rules/prompts/writer.md");
+const CRITIC: BuiltIn = built_in!("rules/prompts/critic.md");
+const AUDITOR: BuiltIn = built_in!("rules/prompts/auditor.md");
+
+pub const FILES: &[BuiltIn] = &[COMMON, TRIAGE, ORCHESTRATOR, SPECIALIST, WRITER, CRITIC, AUDITOR];
+
+/// Nothing in them changes from one morning to the next, so providers can cache them.
+pub(super) fn instructions(handbook: &Handbook, role: Role) -> String {
+    let (universe, standard) = (&handbook.rules.universe, &handbook.rules.standard);
+    let themes = || section("Standing themes", universe.themes.iter().map(|theme| theme.name.clone()));
+    let (prompt, particular) = match role {
+        Role::Triage => (TRIAGE, themes()),
+        Role::Orchestrator => {
+            let skills = handbook.skills.iter().map(|skill| format!("{}: {}", skill.name, skill.when));
+            (ORCHESTRATOR, section("Specialists", skills))
+        }
+        Role::Specialist => (SPECIALIST, String::new()),
+        Role::Writer => (WRITER, section("Style", [standard.writing.style.clone()]) + &criteria(handbook)),
+        Role::Critic => (CRITIC, criteria(handbook)),
+        Role::Auditor => (AUDITOR, String::new()),
+    };
+    let [common, prompt] = [COMMON, prompt].map(|file| handbook.files.or_built_in(file));
+    format!("{common}\n{prompt}{particular}{}", section("The analyst's instructions and lessons", standing(handbook)))
+}
+
+fn standing(handbook: &Handbook) -> impl Iterator<Item = String> {
+    handbook.rules.standard.writing.instructions.iter().cloned()
+}
+
+fn criteria(handbook: &Handbook) -> String {
+    let criteria = super::critic::criteria(&handbook.rules.standard.rubric);
+    section("Criteria", criteria.into_iter().map(|(name, _, wording)| format!("{name}: {wording}")))
+}
+
+fn section(heading: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let list: String = lines.into_iter().map(|line| format!("- {line}\n")).collect();
+    if list.is_empty() { list } else { format!("\n## {heading}\n{list}") }
+}

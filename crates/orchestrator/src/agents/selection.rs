@@ -1,0 +1,184 @@
+//! What triage and the specialists answer with: passages to quote and claims to drop. They write no words of their own,
+//! and code decides how far each choice may go.
+
+use domain::{
+    Ticker,
+    claim::{ClaimId, Receipt},
+    evidence::{EvidenceKind, Trust},
+    lead::{Lead, Materiality, Signal},
+    moves::Cause,
+};
+use readers::news::Quote;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{dossier::Dossier, library::Story};
+use crate::{
+    morning::Look,
+    specialists::{Finding, quoted},
+    workbook::{Place, Workbook},
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pick {
+    pub passage: String,
+    tickers: Vec<String>,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Weight {
+    Material,
+    Minor,
+}
+
+/// A passage that a model chose, with the story that it is from.
+pub struct Chosen<'a> {
+    pub quote: Quote,
+    pub story: Option<&'a Story<'a>>,
+}
+
+impl<'a> Chosen<'a> {
+    pub fn new(handle: &str, dossier: &Dossier, stories: &'a [Story<'a>]) -> Option<Self> {
+        let mut quote = dossier.passage(handle)?.clone();
+        // By its link, so that an opened article counts as the story that led to it.
+        let from = &quote.evidence.from;
+        let story = stories.iter().find(|story| story.evidence.from == *from);
+        quote.is_hedged = story.and_then(|story| story.report?.best_quote()).is_some_and(|best| best.is_hedged);
+        Some(Self { quote, story })
+    }
+
+    pub fn trust(&self) -> Trust {
+        self.story.map_or(self.quote.evidence.from.trust, Story::trust)
+    }
+
+    /// Whether the scan, or the source itself, ties it to the company.
+    pub fn is_about(&self, ticker: &Ticker) -> bool {
+        self.quote.evidence.from.issuer.as_ref() == Some(ticker)
+            || self.story.is_some_and(|story| story.companies.contains(ticker))
+    }
+
+    /// The most that it may count for as today's news. `None` if it is old, or from a source of low trust.
+    fn ceiling(&self, book: &Workbook) -> Option<Materiality> {
+        let id = &self.quote.evidence.id;
+        let opened = |lead: &&Lead| matches!(&lead.signal, Signal::Filing(own) | Signal::Transcript(own) if own == id);
+        match self.story {
+            Some(story) if !story.is_new || story.trust() < Trust::Medium => None,
+            Some(story) if story.report.is_some_and(|report| report.kind().is_some()) => Some(Materiality::Material),
+            Some(_) => Some(Materiality::Minor),
+            None if self.quote.evidence.from.kind == EvidenceKind::Note => Some(Materiality::Routine),
+            None => book.run.leads.iter().find(opened).map(|lead| match lead.materiality {
+                Materiality::Routine => Materiality::Minor,
+                _ => Materiality::Material,
+            }),
+        }
+    }
+
+    /// Enters it in the finding as a quote, for each of `places`.
+    pub fn say(
+        &self,
+        tickers: &[Ticker],
+        places: &[Place],
+        weight: Materiality,
+        finding: &mut Finding,
+    ) -> Option<ClaimId> {
+        let claim = quoted(tickers, &self.quote)?;
+        finding.evidence.push(self.quote.evidence.clone());
+        places.iter().map(|place| finding.say(place.clone(), claim.clone(), weight)).last()
+    }
+}
+
+impl Pick {
+    /// The covered companies that it lists.
+    pub fn tickers(&self, look: &Look) -> Vec<Ticker> {
+        let covered = look.book.run.companies.iter().map(|report| &report.ticker);
+        covered.filter(|ticker| self.tickers.iter().any(|listed| listed == ticker.as_str())).cloned().collect()
+    }
+
+    /// As an update on those of its companies that the source is about.
+    pub fn as_update(&self, chosen: &Chosen, look: &Look, finding: &mut Finding) -> Option<(Ticker, Materiality)> {
+        let is_note = chosen.quote.evidence.from.kind == EvidenceKind::Note;
+        let tickers: Vec<Ticker> =
+            self.tickers(look).into_iter().filter(|ticker| is_note || chosen.is_about(ticker)).collect();
+        let wanted = if self.weight == Weight::Material { Materiality::Material } else { Materiality::Minor };
+        let weight = wanted.min(chosen.ceiling(&look.book)?);
+        let places: Vec<Place> = tickers.iter().cloned().map(Place::Company).collect();
+        chosen.say(&tickers, &places, weight, finding)?;
+        Some((tickers.into_iter().next()?, weight))
+    }
+
+    /// As the fact of a standing theme, with the rule that says why the theme matters.
+    pub fn as_theme(&self, name: &str, chosen: &Chosen, look: &Look, finding: &mut Finding) -> Option<()> {
+        let theme = look.context.handbook.rules.universe.theme(name)?;
+        chosen.ceiling(&look.book).filter(|ceiling| *ceiling > Materiality::Routine)?;
+        let mut tickers = self.tickers(look);
+        tickers.retain(|ticker| {
+            chosen.is_about(ticker) || theme.exposed.contains(ticker) || chosen.is_linked(ticker, look)
+        });
+        let place = Place::Theme(theme.name.clone());
+        let fact = chosen.say(&tickers, std::slice::from_ref(&place), Materiality::Material, finding)?;
+        let why = domain::claim::Claim::inference(&tickers, &theme.matters, vec![fact], vec![theme.matters.clone()]);
+        finding.say_why(place, why);
+        if !tickers.is_empty() {
+            finding.tickers = Some(tickers);
+        }
+        Some(())
+    }
+}
+
+impl Chosen<'_> {
+    /// Whether the rules link the company to one that the story is about.
+    pub fn is_linked(&self, ticker: &Ticker, look: &Look) -> bool {
+        let Some(report) = self.story.and_then(|story| story.report) else { return false };
+        let mut links = look.context.handbook.rules.universe.links.iter().filter(|link| link.to.contains(ticker));
+        links.any(|link| {
+            report.watched.contains(&link.from) || report.companies.iter().any(|own| own.as_str() == link.from)
+        })
+    }
+}
+
+impl Workbook {
+    /// A model's objection to a quote. It cannot hide a material item: unless another has taken its place, a company's
+    /// own stands and one from the press becomes minor. Returns whether anything changed.
+    pub fn doubt(&mut self, id: &ClaimId, reason: &str) -> bool {
+        let Some(Receipt::Quote { passage, .. }) = self.claim(id).map(|claim| &claim.receipt) else { return false };
+        let is_primary = self.evidence.get(&passage.evidence).is_some_and(|source| source.from.trust == Trust::Primary);
+        let is_cause = self.run.moves.iter().any(|moved| moved.claims.first() == Some(id));
+        let is_in_conflict = self.points.iter().any(|point| point.claim == *id && matches!(point.place, Place::Gap(_)));
+        let material = || self.points.iter().filter(|point| point.materiality == Materiality::Material);
+        let is_alone = |place: &Place| !material().any(|other| other.place == *place && other.claim != *id);
+        let is_needed = material()
+            .any(|point| point.claim == *id && matches!(point.place, Place::Company(_)) && is_alone(&point.place));
+        if is_in_conflict || (is_primary && (is_needed || is_cause)) {
+            return false;
+        }
+        if is_needed && !is_cause {
+            let own = self.points.iter_mut().filter(|point| point.claim == *id);
+            own.for_each(|point| point.materiality = point.materiality.min(Materiality::Minor));
+        } else {
+            self.withdraw_cause(id);
+            self.reject(id, reason);
+        }
+        self.reweigh_leads_of(id);
+        true
+    }
+
+    /// What confirmed a cause goes with it, which leaves the group's share or nothing.
+    fn withdraw_cause(&mut self, id: &ClaimId) {
+        let claims = &self.run.claims;
+        for moved in self.run.moves.iter_mut().filter(|moved| moved.claims.first() == Some(id)) {
+            moved.claims.retain(|claim| claims.get(claim).is_some_and(|row| row.claim.receipt.passages().is_empty()));
+            moved.cause = if moved.claims.is_empty() { Cause::None } else { Cause::Partial };
+        }
+    }
+
+    fn reweigh_leads_of(&mut self, id: &ClaimId) {
+        for lead in self.run.leads.iter_mut().filter(|lead| lead.claims.contains(id)) {
+            let own = self.points.iter().filter(|point| point.lead == Some(lead.id));
+            lead.materiality =
+                lead.materiality.min(own.map(|point| point.materiality).max().unwrap_or(Materiality::Minor));
+        }
+    }
+}
