@@ -3,7 +3,7 @@ use connectors::SystemClock;
 use domain::rules::{Rules, delivery::Service};
 use ledgers::Dispatch;
 use orchestrator::{
-    Desk,
+    Brief, Desk,
     delivery::{Outbox, Resend},
 };
 use publisher::channels::SignIn;
@@ -69,6 +69,28 @@ pub async fn run(Args { action }: Args, context: &Context) -> Outcome {
     };
     context.result(&dispatches, || dispatches.iter().map(Dispatch::to_string).collect::<Vec<_>>().join("\n"))?;
     Ok(if dispatches.iter().all(Dispatch::is_delivered) { Exit::Done } else { Exit::Undelivered })
+}
+
+/// Prints a brief that has just been made, sends it, and returns the status that both call for.
+pub async fn publish(desk: &Desk, rules: &Rules, brief: &Brief, context: &Context) -> Outcome {
+    let written = context.brief(brief)?;
+    if rules.delivery.channels.is_empty() {
+        return Ok(written);
+    }
+    let send = async {
+        Outbox::new(desk, rules, &desk.secrets()?, &SystemClock).deliver(&brief.admitted, None, Resend::Once).await
+    };
+    match send.await {
+        Ok(dispatches) => {
+            dispatches.iter().for_each(|dispatch| eprintln!("{dispatch}"));
+            if dispatches.iter().all(Dispatch::is_delivered) {
+                return Ok(written);
+            }
+        }
+        Err(error) => eprintln!("error: {error}"),
+    }
+    eprintln!("The brief is saved. Send it again with `dawnbrief deliver retry --run {}`.", brief.admitted.run().id);
+    Ok(Exit::Undelivered)
 }
 
 /// Returns the name of the channel that is now signed in.

@@ -3,12 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use connectors::{
-    SystemClock,
-    doctor::{Finding, examine},
-};
-use domain::time::Clock;
-use orchestrator::delivery::Courier;
+use connectors::{SystemClock, doctor::Finding};
 
 use crate::{
     context::Context,
@@ -29,13 +24,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &Context) -> Outcome {
-    let (desk, clock) = (context.desk()?, Arc::new(SystemClock));
-    let rules = &desk.handbook()?.rules;
-    let sources = desk.sources(rules, args.data.as_deref(), clock.clone())?;
-    let secrets = &desk.secrets()?;
-    let courier = Courier { rules: &rules.delivery, secrets, desk: &context.desk_path()?, clock: &*clock };
-    let (mut findings, channels) = tokio::join!(examine(&sources, rules, secrets, clock.now()), courier.probe());
-    findings.extend(channels.into_iter().map(|(name, result)| Finding::required(name, "channel", result)));
+    let findings = context.desk()?.examine(args.data.as_deref(), Arc::new(SystemClock)).await?;
     context.result(&findings, || report(&findings))?;
     if let Some(folder) = &args.save {
         save(&findings, folder, context).map_err(Error::fault)?;

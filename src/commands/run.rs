@@ -7,12 +7,13 @@ use domain::{
     run::RunKind,
     time::{self, Clock},
 };
-use orchestrator::{Order, World};
+use orchestrator::{Lock, Order, World};
 
+use super::deliver::publish;
 use crate::{
     arguments,
     context::Context,
-    exit::{Exit, Outcome},
+    exit::{Error, Outcome},
     progress::Spinner,
 };
 
@@ -51,15 +52,20 @@ pub async fn run(args: Args, context: &Context) -> Outcome {
             "The market is shut on {}, so there is no daily brief. `dawnbrief run` makes one on any day.",
             time::long_date(date)
         );
-        context.result(&serde_json::json!({ "run": null, "reason": text }), || &text)?;
-        return Ok(Exit::Done);
+        return context.nothing(&text);
     }
+    let spinner = Spinner::start();
+    let _turn = if args.daily {
+        spinner.show("Waiting for any daily run that is under way");
+        Some(Lock::DAILY.wait(&desk.path).await.map_err(Error::fault)?)
+    } else {
+        None
+    };
     let kind = if args.daily { RunKind::Daily } else { RunKind::Manual };
     let limit = args.time_limit.unwrap_or(TimeDelta::minutes(rules.standard.budget.manual_minutes.into()));
-    let order = Order { as_of: args.as_of, ..Order::within(kind, now, limit) };
+    let order = Order { as_of: args.as_of, ..Order::within(kind, clock.now(), limit) };
     let sources = desk.sources(rules, args.data.as_deref(), clock.clone())?;
-    let spinner = Spinner::start();
     let brief = desk.run(&handbook, order, World { clock, sources, progress: &|step| spinner.show(step) }).await?;
     drop(spinner);
-    context.brief(&brief)
+    if args.no_deliver { context.brief(&brief) } else { publish(&desk, rules, &brief, context).await }
 }
