@@ -119,22 +119,19 @@ fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut F
     Some(())
 }
 
-/// The source must be credible. Either code heard it as a possible cause and found nothing decisive against it, or it
-/// tells of an event, in time, at a company that `is_near` to the move.
+/// Either code heard it as a possible cause and found nothing decisive against it, or it tells of an event, in time, at
+/// a company that `is_near` to the move. From a source of low trust, only the passage that code itself heard will do.
 fn could_be_cause(chosen: &Chosen, is_near: bool, window: RangeInclusive<Time>, heard: &[news::Candidate]) -> bool {
-    let from = &chosen.quote.evidence.from;
-    let objections: Vec<_> =
-        heard.iter().filter(|known| tells_of(known, chosen)).map(|known| known.objection).collect();
-    if !objections.is_empty() {
-        let is_open =
-            objections.iter().any(|objection| objection.is_none_or(|objection| objection == Objection::TooSlight));
-        return is_open && chosen.trust() >= Trust::Medium;
+    let is_credible = chosen.trust() >= Trust::Medium;
+    let mut known = heard.iter().filter(|known| tells_of(known, chosen)).peekable();
+    if known.peek().is_some() {
+        return known.any(|known| {
+            known.objection.is_none_or(|objection| objection == Objection::TooSlight)
+                && (is_credible || chosen.quote.span.contains(&known.quote.span.start))
+        });
     }
-    let has_event = chosen.story.map_or(from.issuer.is_some(), |story| story.report.is_some());
-    is_near
-        && has_event
-        && chosen.trust() >= Trust::Medium
-        && from.published_at.is_some_and(|time| window.contains(&time))
+    let is_in_time = chosen.quote.evidence.from.published_at.is_some_and(|time| window.contains(&time));
+    is_near && is_credible && is_in_time && chosen.story.is_some_and(|story| story.report.is_some())
 }
 
 fn tells_of(candidate: &news::Candidate, chosen: &Chosen) -> bool {

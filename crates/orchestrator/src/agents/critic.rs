@@ -235,7 +235,7 @@ fn describe_for_critic(book: &Workbook, dossier: &mut Dossier) {
             dossier.claim(book, cited, &source.collect::<String>());
         }
         match &claim.receipt {
-            Receipt::Inference { rules, .. } => rules.iter().for_each(|rule| dossier.rule(rule.clone())),
+            Receipt::Inference { rules, .. } => rules.iter().for_each(|rule| dossier.note(format!("Rule: {rule}"))),
             Receipt::Uncertainty { gaps, .. } => {
                 gaps.iter().filter_map(|id| book.run.gap(*id)).for_each(|gap| dossier.gap(gap))
             }

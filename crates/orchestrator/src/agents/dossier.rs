@@ -32,8 +32,8 @@ pub enum Record {
     Claim(ClaimId),
     Gap(GapId),
     Lead(LeadId),
-    /// The words of one of the analyst's rules.
-    Rule(String),
+    /// Some of the analyst's rules, in the words by which the gate knows them.
+    Rules(Vec<String>),
 }
 
 impl Dossier {
@@ -89,8 +89,8 @@ impl Dossier {
         is_cleared
     }
 
-    pub fn rule(&mut self, words: String) {
-        self.add(self.next('r'), Record::Rule(words.clone()), &words);
+    pub fn rules(&mut self, gist: &str, statements: Vec<String>) {
+        self.add(self.next('r'), Record::Rules(statements), gist);
     }
 
     /// The source and those of its passages that are not here yet.

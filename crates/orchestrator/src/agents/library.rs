@@ -8,7 +8,7 @@ use domain::{
     text::{self, Span},
     words::Phrases,
 };
-use readers::news::{Reason, Report};
+use readers::news::{self, NewsReader, Reason, Report};
 
 use super::dossier::Dossier;
 use crate::morning::Look;
@@ -24,6 +24,8 @@ pub struct Story<'a> {
     pub report: Option<&'a Report>,
     /// Whether no earlier brief could have told it.
     pub is_new: bool,
+    /// What can be quoted, each with the covered companies that it names.
+    passages: Vec<(Span, Vec<Ticker>)>,
 }
 
 impl Story<'_> {
@@ -31,9 +33,22 @@ impl Story<'_> {
         self.report.map_or(self.evidence.from.trust, |report| report.trust)
     }
 
-    /// Its headline and its opening sentences.
-    pub fn show(&self, dossier: &mut Dossier) {
-        dossier.passages(self.evidence, passages(self.evidence, 0..self.evidence.text.len()).take(PASSAGES_PER_STORY));
+    /// The covered companies that one of its passages names.
+    pub fn named_in(&self, span: &Span) -> &[Ticker] {
+        self.passages.iter().find(|(own, _)| own == span).map_or(&[], |(_, named)| named)
+    }
+
+    pub fn names(&self, ticker: &Ticker) -> bool {
+        self.companies.contains(ticker) || self.passages.iter().any(|(_, named)| named.contains(ticker))
+    }
+
+    /// Its headline, and then the passages that name a wanted company before those that do not.
+    pub fn show(&self, is_wanted: impl Fn(&Ticker) -> bool, dossier: &mut Dossier) {
+        let mut passages: Vec<_> = self.passages.iter().enumerate().collect();
+        passages.sort_by_key(|(at, (_, named))| *at > 0 && !named.iter().any(&is_wanted));
+        passages.truncate(PASSAGES_PER_STORY);
+        passages.sort_by_key(|(at, _)| *at);
+        dossier.passages(self.evidence, passages.into_iter().map(|(_, (span, _))| span.clone()));
     }
 }
 
@@ -42,11 +57,17 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
     let (news, told) = (&look.scan.news, look.context.setup.carried.seen());
     let untold = news.fresh().filter(|report| !told.contains_key(&report.fingerprint));
     let untold: BTreeSet<_> = untold.map(|report| &report.evidence.id).collect();
+    let reader = NewsReader::new(&look.context.handbook.rules);
+    let passages = |evidence: &Evidence| {
+        let spans = news::quotable(&evidence.text).filter(|span| is_fit(&evidence.text[span.clone()]));
+        spans.map(|span| (span.clone(), reader.companies_in(&evidence.text[span]))).collect()
+    };
     let reports = news.reports.iter().map(|report| Story {
         evidence: &report.evidence,
         companies: &report.companies,
         report: Some(report),
         is_new: untold.contains(&report.evidence.id),
+        passages: passages(&report.evidence),
     });
     let doubtful = news.set_aside.iter().filter(|aside| {
         matches!(aside.reason, Reason::NoEvent | Reason::PriceRecap) && aside.evidence.from.trust >= Trust::Medium
@@ -56,22 +77,25 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
         companies: &aside.companies,
         report: None,
         is_new: true,
+        passages: passages(&aside.evidence),
     });
     let mut stories: Vec<Story> = reports.chain(doubtful).collect();
     stories.sort_by_key(|story| Reverse((story.trust(), story.report.is_some(), story.evidence.from.published_at)));
     stories
 }
 
-/// The whole sentences within `span`. One that a feed cut short is left out.
+/// The whole sentences within `span`.
 pub fn passages(evidence: &Evidence, span: Span) -> impl Iterator<Item = Span> {
     let sentences = text::sentences(&evidence.text[span.clone()]).into_iter();
-    sentences.map(move |found| span.start + found.start..span.start + found.end).filter(|span| {
-        let sentence = &evidence.text[span.clone()];
-        sentence.len() <= LONGEST_PASSAGE
-            && text::count_words(sentence) > 2
-            && !sentence.ends_with('…')
-            && !sentence.ends_with("...")
-    })
+    let spans = sentences.map(move |found| span.start + found.start..span.start + found.end);
+    spans.filter(|span| is_fit(&evidence.text[span.clone()]))
+}
+
+/// Not a fragment, not cut short, and with no address that a quote would carry onto the page.
+fn is_fit(passage: &str) -> bool {
+    passage.len() <= LONGEST_PASSAGE
+        && text::count_words(passage) > 2
+        && !["…", "...", "://", "www.", "@"].iter().any(|mark| passage.contains(mark))
 }
 
 /// Shows the `most` passages that hold most of the query's words, the more trusted first among equals.

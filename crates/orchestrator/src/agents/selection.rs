@@ -3,7 +3,7 @@
 
 use domain::{
     Ticker,
-    claim::{ClaimId, Receipt},
+    claim::{Claim, ClaimId, Receipt},
     evidence::{EvidenceKind, Trust},
     lead::{Lead, Materiality, Signal},
     moves::Cause,
@@ -12,11 +12,11 @@ use readers::news::Quote;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{dossier::Dossier, library::Story};
+use super::{dossier::Dossier, library::Story, wording::is_market};
 use crate::{
     morning::Look,
     specialists::{Finding, quoted},
-    workbook::{Place, Workbook},
+    workbook::{Place, Point, Workbook},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -57,7 +57,9 @@ impl<'a> Chosen<'a> {
     /// Whether the scan, or the source itself, ties it to the company.
     pub fn is_about(&self, ticker: &Ticker) -> bool {
         self.quote.evidence.from.issuer.as_ref() == Some(ticker)
-            || self.story.is_some_and(|story| story.companies.contains(ticker))
+            || self.story.is_some_and(|story| {
+                story.companies.contains(ticker) || story.named_in(&self.quote.span).contains(ticker)
+            })
     }
 
     /// The most that it may count for as today's news. `None` if it is old, or from a source of low trust.
@@ -119,7 +121,7 @@ impl Pick {
         });
         let place = Place::Theme(theme.name.clone());
         let fact = chosen.say(&tickers, std::slice::from_ref(&place), Materiality::Material, finding)?;
-        let why = domain::claim::Claim::inference(&tickers, &theme.matters, vec![fact], vec![theme.matters.clone()]);
+        let why = Claim::inference(&tickers, &theme.matters, vec![fact], vec![theme.matters.clone()]);
         finding.say_why(place, why);
         if !tickers.is_empty() {
             finding.tickers = Some(tickers);
@@ -147,7 +149,9 @@ impl Workbook {
         let is_primary = self.evidence.get(&passage.evidence).is_some_and(|source| source.from.trust == Trust::Primary);
         let is_cause = self.run.moves.iter().any(|moved| moved.claims.first() == Some(id));
         let is_in_conflict = self.points.iter().any(|point| point.claim == *id && matches!(point.place, Place::Gap(_)));
-        let material = || self.points.iter().filter(|point| point.materiality == Materiality::Material);
+        let is_event = |point: &&Point| self.claim(&point.claim).is_some_and(|claim| !is_market(claim));
+        let material =
+            || self.points.iter().filter(|point| point.materiality == Materiality::Material).filter(is_event);
         let is_alone = |place: &Place| !material().any(|other| other.place == *place && other.claim != *id);
         let is_needed = material()
             .any(|point| point.claim == *id && matches!(point.place, Place::Company(_)) && is_alone(&point.place));

@@ -4,7 +4,6 @@ use domain::{
     claim::{ClaimId, ClaimKind},
     lead::{Lead, LeadId, Signal},
     model::Role,
-    moves::Cause,
     number::counted,
     text::Span,
     time,
@@ -117,6 +116,13 @@ fn describe(job: &Assignment, stories: &[Story], dossier: &mut Dossier) -> Optio
     }
     dossier.note("## Found so far");
     describe_finding(book, lead, dossier);
+    // A company's move, filing and news are one story to the reader, so its agent edits them together.
+    let siblings = book
+        .run
+        .leads
+        .iter()
+        .filter(|other| other.id != lead.id && other.tickers.len() == 1 && other.tickers == lead.tickers);
+    siblings.for_each(|other| describe_finding(book, other, dossier));
     dossier.note("## Sources");
     // The documents of the lead's own company, from where code began to quote them.
     let own = book
@@ -136,7 +142,7 @@ fn describe(job: &Assignment, stories: &[Story], dossier: &mut Dossier) -> Optio
     }
     for story in stories.iter().filter(|story| bears_on(story, job)) {
         if dossier.size() < OPENING_BYTES {
-            story.show(dossier);
+            story.show(|ticker| lead.tickers.contains(ticker), dossier);
         }
     }
     Some(())
@@ -148,7 +154,7 @@ fn bears_on(story: &Story, job: &Assignment) -> bool {
         && match &job.lead.signal {
             Signal::Theme(name) => story.report.is_some_and(|report| report.themes.contains(name)),
             Signal::SectorMove(_) => story.report.is_some(),
-            _ => story.companies.iter().any(|ticker| job.lead.tickers.contains(ticker)),
+            _ => job.lead.tickers.iter().any(|ticker| story.names(ticker)),
         }
 }
 
@@ -159,8 +165,8 @@ pub(super) fn describe_finding(book: &Workbook, lead: &Lead, dossier: &mut Dossi
             book.claim(id)
                 .is_some_and(|claim| matches!(claim.receipt.kind(), ClaimKind::Quote | ClaimKind::Calculation))
         };
-        let causes = book.run.moves.iter().filter(|moved| moved.claims.contains(&point.claim)).map(|moved| moved.cause);
-        let label = causes.max().map_or_else(|| word(&point.materiality), |cause: Cause| cause.label().to_owned());
+        let explained = book.run.moves.iter().find(|moved| moved.claims.first() == Some(&point.claim));
+        let label = explained.map_or_else(|| word(&point.materiality), |moved| moved.cause.label().to_owned());
         let whose = if let Place::Company(ticker) = &point.place { format!("{ticker}, ") } else { String::new() };
         if is_fact(&point.claim) {
             dossier.claim(book, &point.claim, &format!("({whose}{label})"));

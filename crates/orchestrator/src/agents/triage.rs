@@ -1,9 +1,10 @@
 //! Triage reads the morning's stories in batches, for the events that code missed and the noise that it let through.
 
-use std::slice::from_ref;
+use std::{collections::BTreeSet, slice::from_ref};
 
 use domain::{
-    claim::ClaimId,
+    claim::{ClaimId, ClaimKind},
+    evidence::Trust,
     lead::{Lead, LeadStatus, Signal},
     model::Role,
 };
@@ -16,12 +17,7 @@ use super::{
     library::{self, Story},
     selection::{Chosen, Pick},
 };
-use crate::{
-    morning::Look,
-    priority::Factor,
-    specialists::Finding,
-    workbook::{Place, Workbook},
-};
+use crate::{morning::Look, priority::Factor, specialists::Finding, workbook::Place};
 
 const STORIES_PER_BATCH: usize = 120;
 const PICKS_PER_BATCH: usize = 12;
@@ -75,7 +71,7 @@ impl Look<'_> {
 
 fn worth_reading<'a>(look: &'a Look) -> Vec<Story<'a>> {
     let mut stories = library::stories(look);
-    stories.retain(|story| story.is_new && story.trust() >= domain::evidence::Trust::Medium);
+    stories.retain(|story| story.is_new && story.trust() >= Trust::Medium);
     stories
 }
 
@@ -85,7 +81,9 @@ fn describe(look: &Look, batch: &[Story], dossier: &mut Dossier) {
         book.run.companies.iter().map(|report| format!("{} {}", report.ticker, report.name)).collect();
     dossier.note(format!("Covered: {}", names.join("; ")));
     dossier.note("## Already chosen");
-    for point in book.points.iter().filter(|point| is_quote(book, &point.claim)) {
+    let mut shown = BTreeSet::new();
+    let is_quote = |id| book.claim(id).is_some_and(|claim| claim.receipt.kind() == ClaimKind::Quote);
+    for point in book.points.iter().filter(|point| is_quote(&point.claim) && shown.insert(&point.claim)) {
         let place = match &point.place {
             Place::Company(ticker) => format!("{ticker}, {}", word(&point.materiality)),
             Place::Theme(name) => name.clone(),
@@ -102,11 +100,7 @@ fn describe(look: &Look, batch: &[Story], dossier: &mut Dossier) {
         }
     }
     dossier.note("## Stories");
-    batch.iter().for_each(|story| story.show(dossier));
-}
-
-fn is_quote(book: &Workbook, id: &ClaimId) -> bool {
-    book.claim(id).is_some_and(|claim| claim.receipt.kind() == domain::claim::ClaimKind::Quote)
+    batch.iter().for_each(|story| story.show(|_| true, dossier));
 }
 
 impl Sorted {

@@ -34,7 +34,7 @@ pub struct Wording {
 
 #[derive(Clone, PartialEq)]
 pub enum Slot {
-    /// In place of the claims that it rewords.
+    /// In place of the first claim that it cites, and of any others in the same item.
     Rewording,
     /// After the first claim that it cites.
     Why,
@@ -68,13 +68,27 @@ impl Workbook {
         } else if let Some(mark) = MARKUP.into_iter().find(|mark| text.contains(mark)) {
             Some(format!("it holds {mark:?}; code writes links and markers"))
         } else if let Some((span, ())) = RESERVED.find(text).first() {
-            Some(format!("{:?} is a label or a call, which the writer may not give", &text[span.clone()]))
+            Some(format!("{:?} is a label, which only code may give", &text[span.clone()]))
         } else if sizes(text).iter().any(|size| prices.contains(size))
             || (matches!(claim.receipt, Receipt::Paraphrase { .. }) && cited().any(is_market))
         {
             Some("code writes market figures; leave them out".into())
         } else {
-            None
+            self.loaded(claim)
+        }
+    }
+
+    /// Code's questions may ask after an event that no record names. A model's could plant one that way.
+    fn loaded(&self, claim: &Claim) -> Option<String> {
+        let Receipt::Uncertainty { gaps, cites } = &claim.receipt else { return None };
+        let cited = cites.iter().filter_map(|id| self.claim(id)).map(|cited| cited.text.as_str());
+        let gaps =
+            gaps.iter().filter_map(|id| self.run.gap(*id)).flat_map(|gap| [&gap.text].into_iter().chain(&gap.question));
+        let companies = self.run.companies.iter().filter(|report| claim.tickers.contains(&report.ticker));
+        let names = companies.flat_map(|report| [report.ticker.as_str(), &report.name]);
+        match critic::adds_nothing(&claim.text, cited.chain(gaps.map(String::as_str)).chain(names)) {
+            Ok(()) => (!claim.text.ends_with('?')).then(|| "it is not a question".into()),
+            Err(rejection) => Some(rejection.0),
         }
     }
 
@@ -102,20 +116,22 @@ impl Workbook {
     /// Puts the writer's sentences into a fresh draft.
     pub fn reword(&mut self, most_questions: usize) {
         let mut items = std::mem::take(&mut self.run.items);
-        let mut instead: BTreeMap<&ClaimId, &Claim> = BTreeMap::new();
-        for (_, claim) in self.written(|slot| *slot == Slot::Rewording) {
-            instead.extend(claim.receipt.cites().iter().map(|original| (original, claim)));
-        }
+        let rewordings = self.written(|slot| *slot == Slot::Rewording);
+        let instead: BTreeMap<_, _> =
+            rewordings.filter_map(|(_, claim)| Some((claim.receipt.cites().first()?, claim))).collect();
         let mut reasons: Vec<&Claim> = self.written(|slot| *slot == Slot::Why).map(|(_, claim)| claim).collect();
         for item in &mut items {
             if matches!(item.section, Section::Themes | Section::Companies) {
                 explain(item, &mut reasons);
             }
-            let mut said = BTreeSet::new();
-            item.sentences.retain_mut(|sentence| {
-                sentence.claim = instead.get(&sentence.claim).map_or(&sentence.claim, |claim| &claim.id).clone();
-                said.insert(sentence.claim.clone()) || matches!(sentence.role, Role::Cause(_))
-            });
+            let mut absorbed = BTreeSet::new();
+            for sentence in &mut item.sentences {
+                if let Some(claim) = instead.get(&sentence.claim).filter(|_| !absorbed.contains(&sentence.claim)) {
+                    sentence.claim = claim.id.clone();
+                    absorbed.extend(claim.receipt.cites());
+                }
+            }
+            item.sentences.retain(|sentence| sentence.role != Role::Fact || !absorbed.contains(&sentence.claim));
         }
         self.ask(&mut items, most_questions);
         self.run.items = items;

@@ -1,6 +1,6 @@
 //! The writer sees the draft's claims and nothing else, and returns sentences with the ids that they rest on.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, fmt::Display};
 
 use domain::{
     Ticker,
@@ -17,7 +17,10 @@ use super::{
     dossier::{Dossier, Record},
     wording::Slot,
 };
-use crate::{morning::Look, workbook::Workbook};
+use crate::{
+    morning::Look,
+    workbook::{Place, Workbook},
+};
 
 /// One for what the gate refused, and one for what the critic did.
 const MOST_REWRITES: usize = 2;
@@ -107,7 +110,16 @@ impl Look<'_> {
             in_the_news.contains(from) || to.iter().any(|to| in_the_news.contains(to.as_str()))
         };
         for link in universe.links.iter().filter(|link| is_relevant(&link.from, &link.to)) {
-            dossier.rule(format!("{} is a {} of {}", link.from, link.relation.label(), Ticker::list(&link.to)));
+            let says = |to: &dyn Display| format!("{} is a {} of {to}", link.from, link.relation.label());
+            dossier.rules(&says(&Ticker::list(&link.to)), link.to.iter().map(|to| says(to)).collect());
+        }
+        for theme in universe
+            .themes
+            .iter()
+            .filter(|theme| book.points.iter().any(|point| point.place == Place::Theme(theme.name.clone())))
+        {
+            dossier
+                .rules(&format!("{}: {}", theme.name, theme.matters), vec![theme.name.clone(), theme.matters.clone()]);
         }
     }
 }
@@ -167,7 +179,7 @@ impl Written {
                     tickers.extend(book.run.gap(*id).into_iter().flat_map(|gap| gap.tickers.clone()));
                     gaps.push(*id);
                 }
-                Record::Rule(words) => rules.push(words.clone()),
+                Record::Rules(statements) => rules.extend_from_slice(statements),
                 Record::Passage(_) | Record::Lead(_) => {}
             }
         }

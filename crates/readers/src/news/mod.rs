@@ -123,6 +123,11 @@ impl NewsReader {
     }
 }
 
+/// The sentences and clauses of a story that can be quoted, its headline first.
+pub fn quotable(story: &str) -> impl Iterator<Item = domain::text::Span> {
+    passages::pieces(story).into_iter().filter(|piece| piece.is_whole).map(|piece| piece.span)
+}
+
 impl News {
     /// The reports published from `since` on.
     pub fn fresh(&self) -> impl Iterator<Item = &Report> {
