@@ -7,6 +7,8 @@ use super::{
     terms::Term,
 };
 
+const WORDS_FOR_EACH_GENERAL: usize = 5;
+
 pub struct Alignment<'a> {
     pub claim: &'a Reading<'a>,
     pub source: &'a Reading<'a>,
@@ -25,6 +27,7 @@ impl<'a> Alignment<'a> {
                 candidates[measure] = candidates[figure].iter().flat_map(|&found| source.measures(found)).collect();
             }
         }
+        check_content(claim, source, &candidates)?;
         let closeness = |at: At, found: At| -> f32 {
             let sentence = source.in_sentence(found);
             let pull = |other: At| {
@@ -75,16 +78,30 @@ fn candidates(claim: &Reading, at: At, source: &Reading) -> Result<Vec<At>, Stri
     };
     let found: Vec<At> =
         source.all().filter(|&found| supports(&source.terms[found], term) || is_spelled_out(found)).collect();
-    // The measure of a figure was checked with it, and "NVDA rose 5%" may be said of its shares.
-    let is_label = term.class == Class::Measure
-        && claim.of(Class::Figure, claim.all()).any(|figure| claim.measures(figure).first() == Some(&at));
-    let needs_support = (term.is_topic() && !is_label)
-        || matches!(term.class, Class::Hedge | Class::Hearsay | Class::Condition | Class::Aside);
-    let is_in_header = source.header.iter().any(|theirs| theirs.key == term.key);
-    if found.is_empty() && needs_support && !is_in_header {
-        return Err(format!("the passage does not say {:?}", term.text));
-    }
     Ok(found)
+}
+
+/// Every word of substance must be in the passage or its header, but for a few general ones.
+fn check_content(claim: &Reading, source: &Reading, candidates: &[Vec<At>]) -> Result<(), String> {
+    let measures: Vec<At> =
+        claim.of(Class::Figure, claim.all()).filter_map(|figure| claim.measures(figure).first().copied()).collect();
+    let held = claim.all().filter(|&at| claim.terms[at].is_content() && !candidates[at].is_empty()).count();
+    let mut allowance = (held + 1) / WORDS_FOR_EACH_GENERAL;
+    // The measure of a figure was checked with it.
+    for at in claim.all().filter(|at| candidates[*at].is_empty() && !measures.contains(at)) {
+        let term = &claim.terms[at];
+        let matters =
+            term.is_topic() || matches!(term.class, Class::Hedge | Class::Hearsay | Class::Condition | Class::Aside);
+        if !matters || source.header.iter().any(|theirs| theirs.key == term.key) {
+            continue;
+        }
+        let is_in_label = measures.iter().any(|&measure| claim.qualifiers(measure).any(|word| word == at));
+        if allowance == 0 || is_in_label || !term.is_general() {
+            return Err(format!("the passage does not say {:?}", term.text));
+        }
+        allowance -= 1;
+    }
+    Ok(())
 }
 
 fn supports(theirs: &Term, ours: &Term) -> bool {

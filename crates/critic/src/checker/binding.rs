@@ -2,7 +2,7 @@
 
 use super::{
     alignment::Alignment,
-    lexicon::Class,
+    lexicon::{Class, is_listed},
     period,
     reading::{At, Clause, Reading},
 };
@@ -78,7 +78,7 @@ impl Alignment<'_> {
 
             let is_same = ours.iter().any(|&name| is_theirs(&claim.terms[name].key));
             let is_speaker =
-                |text: &Reading, names: &[At]| names.iter().all(|&name| source.is_speaker(&text.terms[name]));
+                |text: &Reading, names: &[At]| names.first().is_none_or(|&name| source.is_speaker(&text.terms[name]));
             let is_mentioned = claim.terms.iter().any(|term| is_theirs(&term.key));
             let is_known = source.terms[other].class == Class::Company;
             // "A's chief said" and "B, A's chief, said" are one subject.
@@ -90,7 +90,13 @@ impl Alignment<'_> {
                     })
                 })
             };
+            let is_passing = !is_known
+                && !claim.terms[at].is_figure()
+                && is_speaker(claim, &ours)
+                && source.terms[other].clause != source.terms[found].clause
+                && source.terms[source.in_sentence(found)].iter().any(|term| is_listed("speaker", term.text));
             let is_fine = is_same
+                || is_passing
                 || is_apposed()
                 || (is_speaker(claim, &ours) && is_speaker(source, &theirs))
                 || (is_mentioned

@@ -101,7 +101,16 @@ impl Pair<'_> {
         };
         let is_implied = matches!(source.terms[measure].key.as_str(), "stock" | "loss")
             && claim.terms[claim.in_clause(self.at)].iter().any(|term| term.is_name);
-        let label = source.qualifiers(measure).chain((!is_implied).then_some(measure));
+        // All of "Acme Holdings" goes with its first word.
+        let is_speaker = |at: At| {
+            (0..=at).rev().take_while(|&at| source.terms[at].is_name).last().is_some_and(|first| {
+                source.is_speaker(&source.terms[first])
+                    && source.terms[first].class != Class::Company
+                    && source.terms[at].text.ends_with(['s', '\''])
+                    && source.terms[first].text.len() > 1
+            })
+        };
+        let label = source.qualifiers(measure).filter(|&at| !is_speaker(at)).chain((!is_implied).then_some(measure));
         if let Some(dropped) = label.map(|at| &source.terms[at]).find(|term| !is_kept(term)) {
             return self.fail(format_args!("is only of {:?}", dropped.text));
         }
@@ -140,6 +149,7 @@ impl Pair<'_> {
             {
                 Ok(())
             }
+            (Some(_), None) if source.is_base(self.found) && self.claim.is_base(self.at) => Ok(()),
             (Some(ours), None) if ours.key == "adjusted" && source.exclusion(self.found).is_some() => Ok(()),
             (Some(ours), None) => self.fail(format_args!("is not said to be {}", ours.text)),
             (Some(ours), Some(theirs))

@@ -19,7 +19,12 @@ impl Reading<'_> {
         let is_linked =
             self.terms.get(figure + 1).is_some_and(|next| ["of", "in", "on"].iter().any(|word| next.is_spelled(word)));
         let is_last = stretch.end == clause.end || !self.has(Class::Measure, clause.start..figure);
-        if is_linked || (own.is_empty() && is_last) {
+        let has_earlier = self.has(Class::Measure, clause.start..figure);
+        let is_reason =
+            own.is_empty() && has_earlier && self.terms.get(figure + 1).is_some_and(|next| next.is_spelled("on"));
+        let follows =
+            if own.is_empty() { (is_linked || is_last) && !is_reason } else { is_linked && stretch.end == clause.end };
+        if follows {
             own.extend(self.measures_in(figure..stretch.end).into_iter().rev());
         }
         if own.is_empty() {
@@ -97,7 +102,7 @@ impl Reading<'_> {
             Some(self.clause(figure)),
             self.earlier(figure).next(),
             self.earlier(measure).next(),
-            self.later(figure).next(),
+            self.later(figure).next().filter(|next| !self.opens_with(next, &["and"])),
         ];
         let own = beside.into_iter().flatten().filter(|clause| !clause.has_figure || clause.terms.contains(&figure));
         own.flat_map(|clause| clause.terms.clone()).find(|&at| self.terms[at].key == "excluding")
@@ -122,7 +127,8 @@ impl Reading<'_> {
     pub fn basis(&self, figure: At) -> Option<&Term<'_>> {
         let stretch = self.stretch(figure);
         let measure = self.measures(figure).first().copied();
-        let is_last = stretch.end == self.in_clause(figure).end;
+        let is_last = stretch.end == self.in_clause(figure).end
+            && !self.terms[figure..stretch.end].iter().any(|term| term.class == Class::Word && !term.is_light);
         let after = figure..if is_last || measure.is_some_and(|at| at > figure) { stretch.end } else { figure };
         let of_measure = measure.map(|at| self.stretch(at).start..at);
         let is_bare =
@@ -148,7 +154,8 @@ impl Reading<'_> {
             && self.leading(figure).any(|term| term.is_spelled("to"));
         let is_former = self.of(Class::Former, clause.terms.start..figure).next_back().is_some_and(|former| {
             let next = self.terms[former + 1..figure].iter().find(|term| !term.is_light && !term.is_period());
-            next.is_none_or(|next| next.class == Class::Forward)
+            let is_told = self.terms[former..figure].iter().any(|term| term.is_past && !term.is_spelled("was"));
+            next.map_or(!is_told, |next| next.class == Class::Forward)
                 && !self.terms[clause.terms.start..former].iter().any(|term| term.key == "keep")
         });
         let goes_on = self.terms[clause.terms.start].key == "and"
@@ -178,8 +185,9 @@ impl Reading<'_> {
             .iter()
             .rfind(|term| !term.is_light && !term.is_period() && term.class != Class::Bound);
         let after = self.terms[figure + 1..stretch.end].iter().find(|term| !term.is_light && !term.is_period());
-        let is_noun_after =
-            after.is_some_and(|term| is_direction(term) && !term.is_past) && stretch.end == self.in_clause(figure).end;
+        let is_noun_after = after.is_some_and(|term| {
+            is_direction(term) && !term.is_past && !term.is_spelled("up") && !term.is_spelled("down")
+        }) && stretch.end == self.in_clause(figure).end;
         if led_by("to")
             && !led_by("be")
             && !self.terms[stretch.start..figure].iter().any(|term| term.is_spelled("growth"))

@@ -11,7 +11,7 @@ use super::tokens::{self, Token};
 
 static GRAMMAR: LazyLock<WordLists> =
     LazyLock::new(|| WordLists::built_in(include_str!("../../../../rules/words/checker.toml")));
-static SYNONYMS: LazyLock<WordLists> =
+pub static SYNONYMS: LazyLock<WordLists> =
     LazyLock::new(|| WordLists::built_in(include_str!("../../../../rules/words/synonyms.toml")));
 pub static BUILT_IN: LazyLock<Lexicon> = LazyLock::new(Lexicon::built_in);
 

@@ -55,7 +55,7 @@ impl Reading<'_> {
         if is_past(clause.start..at) {
             return None;
         }
-        if let Some(marker) = last_in(at..clause.end) {
+        if let Some(marker) = last_in(at..clause.end).filter(|&marker| !is_past(at..marker)) {
             return Some(marker);
         }
         for earlier in self.earlier(at) {
@@ -80,20 +80,25 @@ impl Reading<'_> {
 
     /// Whether a figure is in the present tense, in a passage that has turned to the future.
     pub fn may_be_guidance(&self, figure: At) -> bool {
-        !self.terms[self.in_sentence(figure)].iter().any(|term| term.is_past) && self.has(Class::Forward, 0..figure)
+        let sentence = self.in_sentence(figure);
+        let is_revision = self.is_change(figure) == Some(true)
+            && self.has(Class::Forward, sentence.start..figure)
+            && self.leading(figure).any(|term| term.is_spelled("by"));
+        is_revision || (!self.terms[sentence].iter().any(|term| term.is_past) && self.has(Class::Forward, 0..figure))
     }
 
     /// The terms that the word at `marker` gives as a cause.
     pub fn cause(&self, marker: At) -> Range<At> {
         let sentence = self.in_sentence(marker);
-        let is_opening = !self.terms[sentence.start..marker].iter().any(Term::is_content);
+        let is_opening = !self.terms[sentence.start..marker].iter().any(|term| term.is_content() && !term.is_name);
         if self.terms[marker].is(Class::Cause, "so") {
             return self.last_sentence(marker).filter(|_| is_opening).unwrap_or(sentence).start..marker;
         }
         // In "Because of A, B", the cause ends at the comma.
         let is_brief = is_opening || self.terms[marker].class != Class::Cause;
         let ends = |clause: &&Clause| {
-            (is_brief && !clause.runs_on) || self.opens_with(clause, &["but", "offset", "despite", "after", ";"])
+            (is_brief && !clause.runs_on && !self.opens_with(clause, &["because"]))
+                || self.opens_with(clause, &["but", "offset", "despite", "after", ";"])
         };
         marker + 1..self.later(marker).find(ends).map_or(sentence.end, |clause| clause.terms.start)
     }
@@ -114,6 +119,10 @@ impl Reading<'_> {
     /// The terms that name whoever does the saying at `verb`.
     pub fn sayer(&self, verb: At) -> Range<At> {
         let clause = self.in_clause(verb);
+        if self.terms[clause.start].is_spelled("as") {
+            // "As Ann said, ..." is the speaker's own word.
+            return verb..verb;
+        }
         let is_inverted = !self.terms[clause.start..verb].iter().any(|term| term.class != Class::Joint);
         let end = if is_inverted && self.terms[verb].key == "said" {
             self.later(verb).next().map_or(clause.end, |next| next.terms.end)
@@ -130,7 +139,12 @@ impl Reading<'_> {
 
     /// The names that the clause of `at` is about: those that open it, or else the nearest earlier main clause.
     pub fn subject(&self, at: At) -> Vec<At> {
-        let is_main = |clause: &&Clause| !clause.is_aside && !self.opens_with(clause, &["aside"]);
+        // "As Ann mentioned" has no word of substance but the name.
+        let is_remark = |clause: &Clause| {
+            self.opens_with(clause, &["as"])
+                && self.terms[clause.terms.clone()].iter().all(|term| term.is_name || !term.is_content())
+        };
+        let is_main = |clause: &&Clause| !clause.is_aside && !self.opens_with(clause, &["aside"]) && !is_remark(clause);
         for clause in std::iter::once(self.clause(at)).chain(self.earlier(at).filter(is_main)) {
             let rest = clause.terms.clone().skip_while(|&at| !self.terms[at].is_content() && !self.terms[at].is_verb());
             let run = rest.take_while(|&at| self.terms[at].is_name || self.terms[at].key == "and");

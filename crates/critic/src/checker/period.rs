@@ -119,7 +119,13 @@ impl Reading<'_> {
                 || (is_base
                     && self.opening(clause).any(|term| term.class == Class::Comparison || term.is_spelled("or")))
         };
-        let earlier = self.earlier(at).filter(|clause| if is_base { !clause.has_figure } else { !clause.is_aside });
+        let earlier = self.earlier(at).filter(|clause| {
+            if is_base {
+                !clause.has_figure || self.terms[clause.terms.start].class == Class::Against
+            } else {
+                !clause.is_aside
+            }
+        });
         let later = self.later(at).take_while(qualifies).filter(|clause| !self.has(Class::Cause, clause.terms.clone()));
         let (earlier, later): (Vec<_>, Vec<_>) = (earlier.collect(), later.collect());
         let around = if is_base { [later, earlier] } else { [earlier, later] };
@@ -162,6 +168,18 @@ impl Reading<'_> {
             if !is_forecast {
                 periods.push(now.clone());
             }
+        }
+        // The year of a date does not make a figure one for the whole year.
+        let is_date = |period: &Period| {
+            period.part.is_none()
+                && self.terms[..period.terms.start]
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .any(|term| is_listed("before_label", term.text))
+        };
+        if !is_forecast && periods.iter().all(is_date) {
+            periods.push(now.clone());
         }
         let year = context.iter().rev().find_map(|period| period.year);
         let in_named_year = periods.iter().map(|period| Period { year: period.year.or(year), ..period.clone() });

@@ -1,11 +1,17 @@
 //! A sentence as terms: its words and phrases, each with its meaning.
 
+use std::{collections::HashSet, sync::LazyLock};
+
 use domain::quantity::{Quantity, Unit};
 
 use super::{
-    lexicon::{BUILT_IN, Class, Lexicon, is_listed},
+    lexicon::{BUILT_IN, Class, Entry, Lexicon, SYNONYMS, is_listed},
     tokens::{Kind, Token, tokens},
 };
+
+static GENERAL: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    SYNONYMS.list("general").iter().flat_map(|word| terms(word, &Lexicon::default())).map(|term| term.key).collect()
+});
 
 #[derive(Clone, Debug)]
 pub struct Term<'a> {
@@ -37,6 +43,11 @@ impl Term<'_> {
     /// Whether it is a figure that other words belong to, unlike the "three" of "the first three quarters".
     pub fn is_amount(&self) -> bool {
         self.is_figure() && !self.quantity.as_ref().is_some_and(|found| found.is_spelled && found.unit == Unit::Plain)
+    }
+
+    /// Whether it is too general to make a sentence false.
+    pub fn is_general(&self) -> bool {
+        self.class == Class::Word && !self.is_name && GENERAL.contains(&self.key)
     }
 
     /// Whether it says what the sentence is about.
@@ -76,6 +87,13 @@ pub fn terms<'a>(sentence: &'a str, companies: &Lexicon) -> Vec<Term<'a>> {
             && terms.last().is_some_and(|last: &Term| last.is_name && last.class != Class::Company);
         let entry =
             entry.filter(|entry| !(in_name && entry.class == Class::Light && is_listed("within_label", first.text)));
+        // "In the year" gives way to "year ago".
+        let gives_way = |entry: &Entry| {
+            entry.key == "year"
+                && BUILT_IN.find(&rest[entry.words.len() - 1..]).is_some_and(|next| next.class == Class::Against)
+        };
+        let entry =
+            entry.map(|entry| if gives_way(entry) { BUILT_IN.find(&rest[..1]).unwrap_or(entry) } else { entry });
         let (phrase, after) = rest.split_at(entry.map_or(1, |entry| entry.words.len()));
         let class = entry.map_or_else(|| unlisted(first), |entry| entry.class);
         // A capital says little at the start of a sentence, and nothing in a headline.
@@ -93,6 +111,14 @@ pub fn terms<'a>(sentence: &'a str, companies: &Lexicon) -> Vec<Term<'a>> {
             clause: 0,
         });
         rest = after;
+    }
+    // "Core" is a basis in "core earnings", and a plain word in "core business".
+    for at in 0..terms.len() {
+        if terms[at].is(Class::Basis, "core")
+            && !terms[at..].iter().take(4).any(|term| term.class == Class::Measure || term.is_spelled("basis"))
+        {
+            terms[at].class = Class::Word;
+        }
     }
     terms
 }

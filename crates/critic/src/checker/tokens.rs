@@ -143,6 +143,9 @@ pub fn words(text: &str, span: Span) -> impl Iterator<Item = Token<'_>> {
         let word = match ending {
             "t" => "not",
             "ll" => "will",
+            _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
+                ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word)
+            }
             _ => word,
         };
         Token {

@@ -62,7 +62,11 @@ impl Alignment<'_> {
             let is_future = claim.has(Class::Forward, clause.sentence.clone());
             let is_most =
                 |test: &dyn Fn(At) -> bool| 2 * pairs.iter().filter(|&&(_, found)| test(found)).count() > pairs.len();
-            match source.forecaster(found) {
+            // The "plan" of "tariff plan" forecasts nothing.
+            let is_noun = |marker: At| {
+                marker > found && source.terms[marker - 1].is_topic() && source.terms[marker].key == "expect"
+            };
+            match source.forecaster(found).filter(|&marker| !is_noun(marker)) {
                 Some(marker)
                     if !is_soft
                         && (is_future || !clause.has_figure)
@@ -74,7 +78,9 @@ impl Alignment<'_> {
                     }
                 }
                 None if !clause.has_figure
-                    && claim.forecaster(at).is_some_and(|marker| claim.terms[marker].is_verb()) =>
+                    && claim
+                        .forecaster(at)
+                        .is_some_and(|marker| claim.terms[marker].is_verb() && clause.terms.contains(&marker)) =>
                 {
                     let is_done = |found: At| {
                         source.forecaster(found).is_none()
@@ -124,7 +130,8 @@ impl Alignment<'_> {
             let gives_it = |theirs: At| {
                 let (cause, sentence) = (source.cause(theirs), source.in_sentence(theirs));
                 // "Sales fell. This was due to ..." names no effect of its own.
-                let refers_back = !source.terms[sentence.start..theirs]
+                let effect = if cause.start > theirs { sentence.start..theirs } else { theirs..sentence.end };
+                let refers_back = !source.terms[effect]
                     .iter()
                     .any(|term| term.is_figure() || term.class == Class::Measure || term.is_name);
                 let start = source.last_sentence(theirs).filter(|_| refers_back).unwrap_or(sentence.clone()).start;
@@ -133,7 +140,7 @@ impl Alignment<'_> {
                 let is_given = |at: &At| self.candidates[*at].iter().any(|found| cause.contains(found));
                 let mut figures = effects.iter().filter(|&&at| claim.terms[at].is_figure());
                 let mut words = causes.iter().filter(|&&at| !claim.terms[at].is_name);
-                causes.iter().any(is_given)
+                (causes.is_empty() || causes.iter().any(is_given))
                     && words.all(is_given)
                     && (effects.is_empty()
                         || figures.any(|at| is_told(&at))

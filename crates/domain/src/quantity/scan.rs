@@ -55,6 +55,13 @@ fn widened(text: &str, first: Quantity, found: &mut Vec<Quantity>) -> Quantity {
     let follows_range =
         found.last().is_some_and(|last| last.spread != Spread::None && first.span.start - last.span.end < 20);
     let is_change = led_by(usize::from(leads(0, "by")), "change") && !follows_range && !led_by(1, "ranging");
+    // In "by $1 to $5 to $6", the range is the last two.
+    let mut ahead = Cursor { text, at: last.span.end };
+    let opens_range =
+        ahead.listed("range") && single(text, ahead.after_spaces()).is_some_and(|next| next.unit == last.unit);
+    if opens_range {
+        return first;
+    }
     if (is_change && !text[first.span.end..].starts_with(['-', '–'])) || low.value >= last.value {
         found.push(low);
         return last;

@@ -40,6 +40,8 @@ fn tells_ranges_from_changes() {
         ("72.0% ± 50 bp", "71.5..72.5 Percent"),
         ("rose $5 million to $30 million", "5000000 $; 30000000 $"),
         ("from 5 to 7%, up 9% to $4", "5 Percent; 7 Percent; 9 Percent; 4 $"),
+        ("by $1 to $5 to $6", "1 $; 5..6 $"),
+        ("7% to 9%, up from 4% to 6%", "7..9 Percent; 4..6 Percent"),
         ("ranges from $5 to $7", "5..7 $"),
         ("in 2026 to 30%", "2026 Plain; 30 Percent"),
     ] {
