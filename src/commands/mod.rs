@@ -11,6 +11,7 @@ mod run;
 mod schedule;
 mod show;
 mod status;
+mod verify;
 
 use clap::Subcommand;
 
@@ -30,6 +31,7 @@ pub enum Command {
     Claims(claims::Args),
     Gaps(gaps::Args),
     Check(check::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -48,6 +50,7 @@ impl Command {
             Self::Claims(args) => claims::run(args, context),
             Self::Gaps(args) => gaps::run(args, context),
             Self::Check(args) => check::run(args, context),
+            Self::Verify(args) => verify::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
     }

@@ -20,6 +20,7 @@ mod scan;
 pub mod schedule;
 mod skills;
 mod specialists;
+pub mod verify;
 mod workbook;
 
 pub use desk::{Desk, Handbook};
