@@ -37,6 +37,11 @@ pub fn fall_or_rise(percent: Decimal) -> &'static str {
     if percent.is_sign_negative() { "fall" } else { "rise" }
 }
 
+/// "NVDA 8-K": a filing's title, without what it is about.
+pub fn filing_name(from: &Provenance) -> &str {
+    from.title.split(':').next().unwrap_or_default()
+}
+
 /// "the Reuters report of Wed 08:12", "the NVDA 8-K of Tue 17:22".
 pub fn source_name(from: &Provenance) -> String {
     let when = from.published_at.map(|time| format!(" of {}", time::short(time))).unwrap_or_default();
@@ -45,7 +50,7 @@ pub fn source_name(from: &Provenance) -> String {
         EvidenceKind::News => format!("the {} report{when}", from.publisher.trim_start_matches("The ")),
         EvidenceKind::Release => format!("the {issuer} release{when}"),
         EvidenceKind::Transcript => format!("the {issuer} call"),
-        EvidenceKind::Filing => format!("the {}{when}", from.title),
+        EvidenceKind::Filing => format!("the {}{when}", filing_name(from)),
         _ => format!("the file {}", from.title),
     }
 }

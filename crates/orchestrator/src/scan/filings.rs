@@ -1,38 +1,101 @@
 //! Who filed?
 
-use std::{collections::BTreeMap, slice::from_ref, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    slice::from_ref,
+    sync::Arc,
+};
 
 use domain::{
     Ticker, Time,
     evidence::{Evidence, EvidenceKind, Hash, Provenance, Trust},
+    gap::{Gap, GapKind, Severity},
     lead::{Lead, Materiality, Signal},
+    rules::Rules,
     run::SetAside,
-    source::{File, Need, Problem, SourceInfo},
-    text::{self, Span},
+    source::{File, SourceInfo},
+    text::Span,
 };
-use readers::{filing::Header, html, news::Quote};
+use readers::{
+    filing::{self, Filing, Options, ReadError, Trade, When},
+    news::Quote,
+};
 
-use super::{Asked, Scanner, checks};
+use super::{Asked, Scanner};
 use crate::{priority::Factor, skills, workbook::Workbook};
 
-/// One filing in the window, read. One that an earlier brief told of opens no lead, but may still explain a move.
+/// One filing, read.
 pub struct Disclosure {
     pub ticker: Ticker,
+    /// Holds the filing's text, so the filing's spans are its passages.
     pub evidence: Arc<Evidence>,
-    pub materiality: Materiality,
-    /// The sentences that an analyst would quote, best first.
-    pub passages: Vec<Span>,
+    pub filing: Filing,
+    /// One that an earlier brief told of opens no lead, but may still explain a move.
+    pub is_new: bool,
 }
 
 impl Disclosure {
-    pub fn quotes(&self) -> impl Iterator<Item = Quote> {
-        self.passages.iter().map(|span| Quote { evidence: self.evidence.clone(), span: span.clone(), is_hedged: false })
+    pub fn read(
+        ticker: &Ticker,
+        file: &File,
+        source: &SourceInfo,
+        rules: &Rules,
+        as_of: Time,
+    ) -> Result<Self, ReadError> {
+        let ciks = rules.universe.company(ticker).map_or(&[][..], |company| &company.ciks);
+        let options = Options { ciks, insider_sale_usd: rules.standard.filings.insider_sale_usd };
+        let filing = filing::read(&file.content.bytes, &options)?;
+        let from = Provenance {
+            kind: EvidenceKind::Filing,
+            issuer: Some(ticker.clone()),
+            title: title(ticker, &filing),
+            publisher: "SEC".into(),
+            url: file.url.clone(),
+            published_at: filing.accepted.or(file.published_at),
+            first_seen: as_of,
+            trust: Trust::Primary,
+            clearance: source.clearance,
+        };
+        let evidence = Arc::new(Evidence::new(from, filing.text.clone()));
+        Ok(Self { ticker: ticker.clone(), evidence, filing, is_new: true })
+    }
+
+    pub fn quote(&self, span: &Span) -> Quote {
+        Quote { evidence: self.evidence.clone(), span: span.clone(), is_hedged: false }
     }
 
     /// What it says, if that could move a price.
     pub fn key_quote(&self) -> Option<Quote> {
-        self.quotes().next().filter(|_| self.materiality > Materiality::Routine)
+        let filing = &self.filing;
+        let headline =
+            filing.card.as_ref().and_then(|card| card.headline.as_ref()).filter(|_| !filing.verdict.is_floor);
+        Some(self.quote(headline.or(filing.key_passages.first())?)).filter(|_| !filing.is_routine())
     }
+
+    /// Whether it is a Form 144, and the fingerprint that such a notice shares with the Form 4 of its sale.
+    fn sale(&self) -> Option<(bool, Hash)> {
+        let insider = self.filing.insider.as_ref().filter(|_| !self.filing.is_routine())?;
+        let shares = Some(insider.shares(Trade::SALE)).filter(|shares| !shares.is_zero())?;
+        // One form has "Jane Q. Doe" and the other "DOE JANE".
+        let owner = insider.owner.to_lowercase();
+        let name = owner.split(|c: char| !c.is_alphabetic()).max_by_key(|word| (word.len(), *word))?;
+        let parts = ["sale", self.ticker.as_str(), name, &shares.normalize().to_string()];
+        Some((insider.is_notice, Hash::of(&parts.map(str::as_bytes))))
+    }
+}
+
+/// "NVDA 8-K: FQ1 (Apr) results, FQ2 (Jul) guidance". It is the record of the period names that claims use.
+fn title(ticker: &Ticker, filing: &Filing) -> String {
+    let form = if filing.form.starts_with(char::is_numeric) && !filing.form.contains('-') { "Form " } else { "" };
+    let mut what = vec![filing.verdict.event.clone()];
+    if let Some(card) = &filing.card {
+        what.retain(|event| !event.ends_with(" results"));
+        what.push(format!("{} results", card.period.short()));
+        let is_guided = |when: &When| card.figures.iter().any(|figure| figure.when == *when);
+        let guided = [When::Guidance, When::YearGuidance].into_iter().filter(is_guided);
+        what.extend(guided.map(|when| format!("{} guidance", card.period_of(when).short())));
+    }
+    format!("{ticker} {form}{}: {}", filing.form, what.join(", "))
 }
 
 pub(super) fn read(
@@ -41,74 +104,73 @@ pub(super) fn read(
     seen: &mut BTreeMap<Hash, Time>,
     book: &mut Workbook,
 ) -> Vec<Disclosure> {
-    let earlier = scanner.context.setup.carried.seen();
+    let (earlier, rules) = (scanner.context.setup.carried.seen(), &scanner.context.handbook.rules);
     let mut disclosures = Vec::new();
     for Asked { request, replies } in asked {
         let Some(ticker) = request.ticker() else { continue };
         for reply in replies {
             for file in reply.result.map(|answer| answer.files).unwrap_or_default() {
-                match disclosure(ticker, &file, &reply.source, scanner.as_of) {
-                    Err(problem) => checks::skipped(&[problem], Need::Filings, Some(ticker), book),
-                    Ok((fingerprint, disclosure)) => {
-                        if seen.insert(fingerprint.clone(), scanner.as_of).is_none() {
-                            book.evidence.add(disclosure.evidence.clone());
-                            if !earlier.contains_key(&fingerprint) {
-                                open(&disclosure, book);
-                            }
-                            disclosures.push(disclosure);
-                        }
+                let header = filing::Header::parse(&file.content.bytes);
+                let accession = header.map(|header| header.accession).filter(|accession| !accession.is_empty());
+                let fingerprint =
+                    Hash::of(&[ticker.as_str().as_bytes(), accession.as_ref().unwrap_or(&file.url).as_bytes()]);
+                if seen.contains_key(&fingerprint) {
+                    continue;
+                }
+                match Disclosure::read(ticker, &file, &reply.source, rules, scanner.as_of) {
+                    Ok(disclosure) => {
+                        book.evidence.add(disclosure.evidence.clone());
+                        disclosures.push(Disclosure { is_new: !earlier.contains_key(&fingerprint), ..disclosure });
+                        seen.insert(fingerprint, scanner.as_of);
                     }
+                    Err(error) => left_unread(ticker, &file.name, &error.to_string(), book),
                 }
             }
         }
     }
+
+    let sales: Vec<_> = disclosures.iter().map(Disclosure::sale).collect();
+    let reported: BTreeSet<&Hash> =
+        sales.iter().flatten().filter(|(is_notice, _)| !is_notice).map(|(_, sale)| sale).collect();
+    for (disclosure, sale) in disclosures.iter().zip(&sales).filter(|(disclosure, _)| disclosure.is_new) {
+        let is_told = match sale {
+            Some((true, sale)) => {
+                seen.insert(sale.clone(), scanner.as_of);
+                reported.contains(sale)
+            }
+            Some((false, sale)) => earlier.contains_key(sale),
+            None => false,
+        };
+        open(disclosure, is_told.then_some("its Form 144 and its Form 4 are one sale"), book);
+    }
     disclosures
 }
 
-/// With its fingerprint, which is that of its accession number.
-fn disclosure(ticker: &Ticker, file: &File, source: &SourceInfo, as_of: Time) -> Result<(Hash, Disclosure), Problem> {
-    let unreadable = || Problem::new(format!("{} is not an EDGAR submission", file.name), "Read it on EDGAR");
-    let header = Header::parse(&file.content.bytes).ok_or_else(unreadable)?;
-    let raw = String::from_utf8_lossy(&file.content.bytes);
-    let text =
-        html::text(raw.split("<TEXT>").nth(1).and_then(|rest| rest.split("</TEXT>").next()).ok_or_else(unreadable)?);
-    let body = text.find("\nItem").unwrap_or(text.len());
-    let sentences =
-        text::sentences(&text).into_iter().filter(|span| span.start > body && (80..400).contains(&span.len()));
-    let passages: Vec<Span> = sentences.take(2).collect();
-    let is_routine = header.items.iter().all(|item| ["5.07", "9.01"].contains(&item.as_str()));
-    let from = Provenance {
-        kind: EvidenceKind::Filing,
-        issuer: Some(ticker.clone()),
-        title: format!("{ticker} {}", header.form),
-        publisher: "SEC".into(),
-        url: file.url.clone(),
-        published_at: header.accepted,
-        first_seen: as_of,
-        trust: Trust::Primary,
-        clearance: source.clearance,
-    };
-    let materiality = if is_routine { Materiality::Routine } else { Materiality::Material };
-    let disclosure =
-        Disclosure { ticker: ticker.clone(), evidence: Arc::new(Evidence::new(from, text)), materiality, passages };
-    Ok((Hash::of(&[header.accession.as_bytes()]), disclosure))
+/// A company with a filing that nobody has read is not quiet.
+fn left_unread(ticker: &Ticker, name: &str, why: &str, book: &mut Workbook) {
+    let text = format!("{ticker}: {name} was not read in full: {why}.");
+    let kind = (GapKind::MissingData, Severity::Medium);
+    book.raise(Gap::new(format!("filing/unread/{ticker}/{name}"), kind, from_ref(ticker), text, "Read it on EDGAR"));
+    book.unresolved.insert(ticker.clone());
 }
 
-fn open(disclosure: &Disclosure, book: &mut Workbook) {
-    let (from, tickers) = (&disclosure.evidence.from, from_ref(&disclosure.ticker));
+/// `repeats` says why the filing is no news, whatever its size.
+fn open(disclosure: &Disclosure, repeats: Option<&str>, book: &mut Workbook) {
+    let (from, filing, tickers) = (&disclosure.evidence.from, &disclosure.filing, from_ref(&disclosure.ticker));
+    let materiality = if repeats.is_some() { Materiality::Routine } else { filing.verdict.materiality };
     let lead = Lead::new(Signal::Filing(disclosure.evidence.id.clone()), tickers, &from.title, &from.publisher);
-    book.open(
-        Lead { materiality: disclosure.materiality, next: Some(skills::DISCLOSURE.into()), ..lead },
-        [Factor::PrimarySource],
-    );
-    if disclosure.materiality == Materiality::Routine {
-        let (kind, why) = ("routine filing".into(), "nothing in it is above a threshold".into());
+    book.open(Lead { materiality, next: Some(skills::DISCLOSURE.into()), ..lead }, [Factor::PrimarySource]);
+    if materiality == Materiality::Routine {
         book.run.set_aside.push(SetAside {
             url: from.url.clone(),
             title: from.title.clone(),
             tickers: tickers.to_vec(),
-            kind,
-            why,
+            kind: "routine filing".into(),
+            why: repeats.unwrap_or(&filing.verdict.reason).into(),
         });
+    }
+    if let Some(first) = filing.unreadable.first() {
+        let day = from.published_at.map(|at| domain::time::new_york(at).format(" of %-d %b").to_string());
+        left_unread(&disclosure.ticker, &format!("the {}{}", filing.form, day.unwrap_or_default()), first, book);
     }
 }

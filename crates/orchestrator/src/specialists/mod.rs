@@ -22,6 +22,7 @@ pub use self::{
 };
 use crate::{
     budget::Allowance,
+    draft::words::filing_name,
     morning::Look,
     outside::Reply,
     scan::Scan,
@@ -90,7 +91,7 @@ pub fn first_for(signal: &Signal) -> Option<&'static str> {
 pub fn quoted(tickers: &[Ticker], quote: &Quote) -> Option<Claim> {
     let from = &quote.evidence.from;
     let attribution = match (from.kind, &from.issuer) {
-        (EvidenceKind::Filing, _) => format!("{} says", from.title),
+        (EvidenceKind::Filing, _) => format!("{} says", filing_name(from)),
         (EvidenceKind::Release | EvidenceKind::Transcript, Some(issuer)) => format!("{issuer} says"),
         _ if quote.is_hedged => format!("{} reports, unconfirmed", from.publisher),
         _ => format!("{} reports", from.publisher),

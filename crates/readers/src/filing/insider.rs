@@ -28,6 +28,7 @@ pub struct Insider {
 pub struct Trade {
     /// The SEC's transaction code; "?" where the form gives none.
     pub code: String,
+    shares: Decimal,
     /// What is multiplied to give its value: shares and price, or a notice's market value alone.
     factors: Vec<Decimal>,
     row: Span,
@@ -75,6 +76,10 @@ impl Insider {
         self.coded(code).map(Trade::usd).fold(Decimal::ZERO, Decimal::saturating_add)
     }
 
+    pub fn shares(&self, code: &str) -> Decimal {
+        self.coded(code).map(|trade| trade.shares).fold(Decimal::ZERO, Decimal::saturating_add)
+    }
+
     /// [`Self::usd`] with its receipts, once the filing's text is stored as `evidence`.
     pub fn formula(&self, code: &str, evidence: &EvidenceId) -> Formula {
         let products = self.coded(code).filter(|trade| !trade.factors.is_empty()).map(|trade| {
@@ -104,7 +109,7 @@ fn transactions(form: Element, text: &mut String) -> Vec<Trade> {
         let (shares, price) = (number(row, &["transactionShares"]), number(row, &["transactionPricePerShare"]));
         let cells = [date, Some(code.clone()), security, shares.map(|n| n.to_string()), price.map(|n| format!("${n}"))];
         let factors = shares.zip(price).map(|pair| <[Decimal; 2]>::from(pair).to_vec()).unwrap_or_default();
-        Trade { code, factors, row: push_row(text, &cells) }
+        Trade { code, shares: shares.unwrap_or_default(), factors, row: push_row(text, &cells) }
     });
     trades.collect()
 }
@@ -114,7 +119,8 @@ fn notices(form: Element, text: &mut String) -> Vec<Trade> {
     let trades = form.all(&["securitiesInformation"]).map(|row| {
         let value = number(row, &["aggregateMarketValue"]);
         let cells = [row.text_of(&["approxSaleDate"]), row.text_of(&["noOfUnitsSold"]), value.map(|n| format!("${n}"))];
-        Trade { code: Trade::SALE.into(), factors: value.into_iter().collect(), row: push_row(text, &cells) }
+        let shares = number(row, &["noOfUnitsSold"]).unwrap_or_default();
+        Trade { code: Trade::SALE.into(), shares, factors: value.into_iter().collect(), row: push_row(text, &cells) }
     });
     trades.collect()
 }

@@ -9,6 +9,8 @@ mod redline;
 mod sections;
 mod stake;
 mod submission;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod words;
 mod xbrl;

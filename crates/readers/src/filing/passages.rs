@@ -1,12 +1,14 @@
 //! The sentences that an analyst would quote.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::LazyLock};
 
 use domain::{
     lead::Materiality,
-    quantity::{self, Quantity, Unit},
+    quantity::{self, Quantity},
     text::{Span, count_words},
+    words::Phrases,
 };
+use rust_decimal::dec;
 
 use super::{
     Card,
@@ -14,69 +16,76 @@ use super::{
     words::{EVENTS, NOTABLE},
 };
 
+static QUALIFYING: LazyLock<Phrases<()>> = LazyLock::new(|| EVENTS.phrases("qualifying"));
+
 const MOST_PASSAGES: usize = 3;
+const WORTH_QUOTING: i32 = 30;
 /// A longer sentence is cut at a clause that only adds detail, or else loses rank.
 const MOST_WORDS: usize = 45;
 
-pub fn best(text: &str, sentences: &[Sentence], card: Option<&Card>) -> Vec<Span> {
-    let mut ranked: Vec<(i32, Span, Vec<Quantity>)> = sentences
-        .iter()
-        .filter_map(|sentence| {
-            let span = shortened(text, sentence.span.clone());
-            let mut amounts = quantity::find(&text[span.clone()]);
-            amounts.retain(|amount| amount.is_scaled || amount.unit == Unit::Percent);
-            let score = match card {
-                Some(card) if sentence.is_in_exhibit => beside_card(text, sentence, &amounts, card)?,
-                Some(_) if sentence.event.is_none_or(|event| event.materiality == Materiality::Routine) => return None,
-                _ => as_news(text, sentence, &amounts),
-            };
-            let excess = count_words(&text[span.clone()]).saturating_sub(MOST_WORDS).min(100) as i32;
-            let is_title = !text[sentence.span.clone()].trim_end_matches(['”', '"', ')']).ends_with(['.', ';']);
-            Some((score - excess - 25 * i32::from(is_title) - sentence.place.min(20) as i32, span, amounts))
-        })
-        .collect();
-    ranked.sort_by_key(|(score, span, _)| (Reverse(*score), span.start));
+/// One sentence that may be quoted.
+struct Candidate {
+    span: Span,
+    score: i32,
+    amounts: Vec<Quantity>,
+}
 
-    let (mut chosen, mut quoted): (Vec<Span>, Vec<Quantity>) = Default::default();
-    let floor = ranked.first().map_or(0, |(best, ..)| best / 3);
-    for (score, span, amounts) in ranked {
-        let repeats = amounts.iter().any(|amount| amount.is_scaled && quoted.iter().any(|old| old.agrees_with(amount)))
-            || chosen.iter().any(|old| text[old.clone()] == text[span.clone()]);
-        if chosen.len() < MOST_PASSAGES && !repeats && (chosen.is_empty() || score >= floor) {
-            chosen.push(span);
-            quoted.extend(amounts);
+pub fn best(text: &str, sentences: &[Sentence], card: Option<&Card>) -> Vec<Span> {
+    let mut ranked: Vec<Candidate> = sentences.iter().filter_map(|one| candidate(text, one, card)).collect();
+    ranked.sort_by_key(|candidate| (Reverse(candidate.score), candidate.span.start));
+    let mut chosen: Vec<Candidate> = Vec::new();
+    for candidate in ranked {
+        let repeats = |earlier: &Candidate| {
+            let is_quoted = |amount: &Quantity| earlier.amounts.iter().any(|old| old.agrees_with(amount));
+            candidate.amounts.iter().any(is_quoted) || text[earlier.span.clone()] == text[candidate.span.clone()]
+        };
+        // A filing without results is always given one passage, however dull.
+        let is_worth_it = candidate.score >= WORTH_QUOTING || (chosen.is_empty() && card.is_none());
+        if chosen.len() < MOST_PASSAGES && is_worth_it && !chosen.iter().any(repeats) {
+            chosen.push(candidate);
         }
     }
-    chosen
+    chosen.into_iter().map(|candidate| candidate.span).collect()
 }
 
-fn as_news(text: &str, sentence: &Sentence, amounts: &[Quantity]) -> i32 {
-    let event = sentence.event.map_or(0, |event| if event.materiality == Materiality::Material { 50 } else { 35 });
-    let size = if amounts.iter().any(|amount| amount.is_scaled) { 20 } else { 5 * i32::from(!amounts.is_empty()) };
-    let notable = 10 * i32::from(NOTABLE.is_in(&text[sentence.span.clone()]));
-    20 + event + size + notable + 10 * i32::from(sentence.place == 0) - 8 * i32::from(sentence.is_in_exhibit)
+fn candidate(text: &str, sentence: &Sentence, card: Option<&Card>) -> Option<Candidate> {
+    let (whole, span) = (&text[sentence.span.clone()], shortened(text, sentence.span.clone()));
+    let mut amounts = quantity::find(&text[span.clone()]);
+    amounts.retain(|amount| amount.is_scaled || amount.value >= dec!(1_000_000));
+    let event = match sentence.event.map(|event| event.materiality) {
+        Some(Materiality::Material) => 50,
+        Some(Materiality::Minor) => 30,
+        Some(Materiality::Routine) | None => 0,
+    };
+    let (size, is_notable) = (25 * i32::from(!amounts.is_empty()), NOTABLE.is_in(whole));
+    let worth = match card {
+        // Beside the figures, only what explains or qualifies them is worth the space.
+        Some(card) if card.figures.iter().any(|figure| figure.passage == sentence.span) => return None,
+        Some(_) if sentence.is_in_exhibit && QUALIFYING.is_in(whole) => 65 + size,
+        Some(_) if sentence.is_in_exhibit => i32::from(is_notable) * (25 + size),
+        Some(_) => event + size,
+        None => 10 + event + size + 10 * i32::from(is_notable) + 10 * i32::from(sentence.place == 0),
+    };
+    let excess = count_words(&text[span.clone()]).saturating_sub(MOST_WORDS).min(12) as i32;
+    let is_title = !whole.trim_end_matches(['”', '"', ')']).ends_with(['.', ';']);
+    let is_footnote = whole.starts_with(['(', '*']);
+    let faults = 30 * i32::from(is_title || is_footnote) + 8 * i32::from(sentence.is_in_exhibit && card.is_none());
+    Some(Candidate { span, score: worth - excess - faults - sentence.place.min(20) as i32, amounts })
 }
 
-/// Beside the figures, only what explains or qualifies them is worth the space.
-fn beside_card(text: &str, sentence: &Sentence, amounts: &[Quantity], card: &Card) -> Option<i32> {
-    let is_on_card = card.figures.iter().any(|figure| figure.passage == sentence.span);
-    let subjects = NOTABLE.find(&text[sentence.span.clone()]).len().min(2) as i32;
-    let size = if amounts.iter().any(|amount| amount.is_scaled) { 30 } else { 0 };
-    (subjects > 0 && !is_on_card).then_some(40 + 10 * subjects + size)
-}
-
-/// `span` without an opening date, and, if it is still long, without a last clause that only adds detail.
+/// `span` without an opening that only points back, and, if it is long, without its date and its last details.
 fn shortened(text: &str, span: Span) -> Span {
     let sentence = &text[span.clone()];
-    if count_words(sentence) <= MOST_WORDS {
-        return span;
-    }
-    let dated = sentence.match_indices(", ").nth(1).filter(|(at, _)| {
-        sentence.starts_with("On ") && *at < 24 && sentence[..*at].ends_with(|c: char| c.is_ascii_digit())
-    });
-    let start = dated.map_or(0, |(at, comma)| at + comma.len());
+    let is_long = count_words(sentence) > MOST_WORDS;
+    let after_comma = |nth: usize| sentence.match_indices(", ").nth(nth).map(|(at, comma)| at + comma.len());
+    let is_dated = |at: &usize| is_long && sentence.starts_with("On ") && *at < 26;
+    let points_back = |_: &usize| EVENTS.list("pointing_back").iter().any(|opening| sentence.starts_with(opening));
+    let start = after_comma(1).filter(is_dated).or(after_comma(0).filter(points_back)).unwrap_or(0);
+
     let is_outside_brackets = |at: &usize| sentence[..*at].matches('(').count() == sentence[..*at].matches(')').count();
-    let cuts = EVENTS.list("detail").iter().filter_map(|mark| sentence.rfind(mark)).filter(|at| *at > start);
-    let end = cuts.filter(is_outside_brackets).filter(|at| count_words(&sentence[start..*at]) >= 20).min();
-    span.start + start..end.map_or(span.end, |end| span.start + end)
+    let cuts = EVENTS.list("detail").iter().filter_map(|mark| sentence.rfind(mark)).filter(|at| is_long && *at > start);
+    let cut = cuts.filter(is_outside_brackets).filter(|at| count_words(&sentence[start..*at]) >= 20).min();
+    // The last sentence of a quotation carries a closing mark whose opening lies before it.
+    let unquoted = sentence.strip_suffix(".”").filter(|rest| !rest.contains('“')).unwrap_or(sentence);
+    span.start + start..span.start + cut.unwrap_or(unquoted.len()).max(start)
 }

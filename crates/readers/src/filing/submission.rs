@@ -46,8 +46,7 @@ impl<'a> Submission<'a> {
             return Err(ReadError::Damaged("no document follows the header".into()));
         }
         let main = documents.remove(documents.iter().position(|document| document.kind == header.form).unwrap_or(0));
-        let is_closed = |end: &&str| has_at_end(source, end);
-        let is_cut = !["</document>", "</sec-document>"].iter().any(is_closed);
+        let is_cut = !source.ends_with("</DOCUMENT>") && !has_at_end(source, "</sec-document>");
         documents.retain(|document| document.kind.starts_with("EX-99") || document.kind.starts_with("EX-13"));
         Ok(Self { header, main, exhibits: documents, is_cut })
     }

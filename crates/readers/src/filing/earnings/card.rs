@@ -12,11 +12,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Period;
 
+/// Outside these, a worked margin more likely comes of a misread row.
+const BELIEVABLE_MARGINS: std::ops::RangeInclusive<Decimal> = dec!(3)..=dec!(100);
+
 /// Figures for the whole company, at most one for each metric, basis and period.
 #[derive(Clone, Debug)]
 pub struct Card {
     pub period: Period,
     pub figures: Vec<Figure>,
+    /// The sentence that gives the revenue, if one does.
+    pub headline: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +74,7 @@ pub enum When {
 impl Card {
     /// `None` without a reported figure.
     pub(in crate::filing) fn new(period: Period, figures: Vec<Figure>) -> Option<Self> {
-        let mut card = Self { period, figures };
+        let mut card = Self { period, figures, headline: None };
         let profits = card.figures.iter().filter(|figure| figure.metric == Metric::GrossProfit);
         let margins: Vec<Figure> = profits.filter_map(|profit| card.worked_margin(profit)).collect();
         for worked in margins {
@@ -93,6 +98,11 @@ impl Card {
         self.period.shifted(when)
     }
 
+    /// Whether this card's next quarter is the one that `later` reports.
+    pub fn is_just_before(&self, later: &Self) -> bool {
+        self.period.place(&later.period) == Some(When::Guidance)
+    }
+
     fn worked_margin(&self, profit: &Figure) -> Option<Figure> {
         let revenue = self.get(Metric::Revenue, Basis::Gaap, profit.when)?;
         let (part, whole) = (&profit.quantity, &revenue.quantity);
@@ -100,10 +110,12 @@ impl Card {
         let is_exact = part.precision.max(whole.precision).saturating_mul(dec!(1000)) <= whole.value;
         let value = part.value.checked_div(whole.value)?.checked_mul(dec!(100))?;
         let quantity = Quantity { value, precision: dec!(0.1), unit: Unit::Percent, ..part.clone() };
-        (is_exact && part.unit == whole.unit && value <= dec!(100) && !profit.when.is_guidance()).then(|| Figure {
-            worked_from: vec![profit.clone(), revenue.clone()],
-            ..Figure::new(Metric::GrossMargin, profit.basis, profit.when, quantity, profit.passage.clone())
-        })
+        (is_exact && part.unit == whole.unit && BELIEVABLE_MARGINS.contains(&value) && !profit.when.is_guidance()).then(
+            || Figure {
+                worked_from: vec![profit.clone(), revenue.clone()],
+                ..Figure::new(Metric::GrossMargin, profit.basis, profit.when, quantity, profit.passage.clone())
+            },
+        )
     }
 }
 
@@ -127,8 +139,20 @@ impl Figure {
     pub fn unit(&self) -> number::Unit {
         match self.quantity.unit {
             Unit::Money(symbol) => number::Unit::Money(symbol.into()),
+            _ if self.is_whole_percent() => number::Unit::WholePercent,
             _ => number::Unit::Percent,
         }
+    }
+
+    /// A margin that is given as "54%" is not known to be 54.0%.
+    fn is_whole_percent(&self) -> bool {
+        self.quantity.unit == Unit::Percent
+            && self.quantity.precision >= Decimal::ONE
+            && self.quantity.value.is_integer()
+    }
+
+    pub fn shown(&self, evidence: &EvidenceId) -> formula::Figure {
+        self.formula(evidence).shown_as(self.unit())
     }
 
     /// Growth in percent, or for a margin the difference. A loss has no growth rate.
@@ -141,6 +165,7 @@ impl Figure {
     /// How `own`, a value of this figure, compares with `base`: in percent, or for a margin in basis points.
     pub fn compared(&self, own: Formula, base: Formula) -> Option<formula::Figure> {
         match self.metric {
+            _ if self.is_whole_percent() => None,
             Metric::GrossMargin => Some(own.minus(base).shown_as(number::Unit::BasisPoints)),
             _ if self.quantity.value.is_sign_negative() => None,
             _ => Some(own.growth_over(base).shown_as(number::Unit::Change)),

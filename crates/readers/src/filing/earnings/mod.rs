@@ -34,8 +34,14 @@ pub fn card(page: &Page, documents: &[Span]) -> Option<Card> {
     let period = table::complete(period, &grids);
 
     let mut readings: Vec<_> = documents.iter().flat_map(|document| prose::read(text, document, &period)).collect();
+    let said: Vec<Figure> = readings.iter().map(|reading| reading.figure.clone()).collect();
     readings.extend(table::read(text, &grids, &period));
-    Card::new(period, vote::decide(readings))
+    let mut card = Card::new(period, vote::decide(readings))?;
+    if let Some(revenue) = card.get(Metric::Revenue, Basis::Gaap, When::Reported) {
+        let says_it = |said: &&Figure| said.slot() == revenue.slot() && said.quantity.agrees_with(&revenue.quantity);
+        card.headline = said.iter().find(says_it).map(|said| said.passage.clone());
+    }
+    Some(card)
 }
 
 /// The period that the headline names, with what the next lines add to it.
@@ -46,7 +52,8 @@ fn reported_period(text: &str, document: &Span) -> Option<Period> {
     let shortest = headline.iter().min_by_key(|period| period.length.unwrap_or(Length::Other))?;
     let mut reported = Period { length: shortest.length.or(Some(Length::Year)), ..*shortest };
     for tokens in opening {
-        for named in tokens::periods(&tokens).take(2) {
+        // A bare date is the dateline.
+        for named in tokens::periods(&tokens).filter(Period::is_named).take(2) {
             // A fourth quarter and its year share their number and their end.
             let is_its_year = reported.quarter == Some(4) && matches!(named.length, None | Some(Length::Year));
             let is_ahead = tokens.iter().any(|token| token.kind == Kind::Outlook) && named.quarter.is_none();

@@ -107,7 +107,8 @@ impl Period {
     /// With what a heading or caption adds, if the two can be the same period.
     pub(super) fn under(&self, heading: Option<&Self>) -> Self {
         match heading {
-            Some(heading) if self.may_be(heading) => self.or(heading),
+            // A date says which period it is, whatever the heading names.
+            Some(heading) if self.end.is_none() && self.may_be(heading) => self.or(heading),
             Some(heading) => Self { length: self.length.or(heading.length), ..*self },
             None => *self,
         }

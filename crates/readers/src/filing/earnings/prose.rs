@@ -55,11 +55,14 @@ fn has(tokens: &[Token], kind: &Kind) -> bool {
     tokens.iter().any(|token| token.kind == *kind)
 }
 
+pub fn has_figure(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| matches!(&token.kind, Kind::Number(found) if found.unit != Unit::Plain))
+}
+
 fn is_heading(line: &str, tokens: &[Token]) -> bool {
-    let has_figure = tokens.iter().any(|token| matches!(&token.kind, Kind::Number(found) if found.unit != Unit::Plain));
     let is_title = line.len() <= LONGEST_HEADING && !line.starts_with(BULLETS) && !line.ends_with(['.', ',', ';']);
     let is_page_number = !line.contains(char::is_alphabetic);
-    line.ends_with(':') || (is_title && !has_figure && !is_page_number && !line.contains(CELL_BREAK))
+    line.ends_with(':') || (is_title && !has_figure(tokens) && !is_page_number && !line.contains(CELL_BREAK))
 }
 
 /// The period that the tokens are about, unless they name two of different lengths.
@@ -88,8 +91,10 @@ impl Setting {
         let is_new_subject = has(tokens, &Kind::Other) || has(tokens, &Kind::Part);
         let goes_on = !is_past && !has(tokens, &Kind::Results) && (is_lead_in || !is_new_subject);
         let is_outlook = (has(tokens, &Kind::Outlook) && !is_past) || (self.is_outlook && goes_on);
-        let keeps_period = !names_period && is_outlook == self.is_outlook && (is_outlook || !is_new_subject);
-        let is_in_doubt = has(tokens, &Kind::Part) || (is_new_subject && !names_period && !is_outlook);
+        let keeps_period =
+            !names_period && is_outlook == self.is_outlook && (is_outlook || basis.is_some() || !is_new_subject);
+        let is_company_wide = names_period || is_outlook || basis.is_some();
+        let is_in_doubt = has(tokens, &Kind::Part) || (is_new_subject && !is_company_wide);
         Self { period: if keeps_period { self.period } else { period }, basis, is_outlook, is_in_doubt }
     }
 }

@@ -8,12 +8,12 @@ use rust_decimal::Decimal;
 
 use super::{
     Basis, Figure, Length, Metric, Period, When,
-    prose::{only_basis, only_period},
+    prose::{has_figure, only_basis, only_period},
     subject::Subject,
     tokens::{self, Head, Kind, Token},
     vote::{Reading, Source},
 };
-use crate::html::{CELL_BREAK, Cell, Page};
+use crate::html::{BULLETS, CELL_BREAK, Cell, Page};
 
 /// Lines above a table that may be its title, and the most that one may hold.
 const CAPTION_LINES: usize = 5;
@@ -39,6 +39,7 @@ struct Caption {
     scale: Option<u32>,
     currency: Option<&'static str>,
     is_outlook: bool,
+    is_results: bool,
 }
 
 /// One cell, or the neighbours that spell out one range.
@@ -53,21 +54,26 @@ pub fn grids<'a>(page: &'a Page, document: &'a Span) -> impl Iterator<Item = Gri
         if !document.contains(&start) || end > document.end {
             return None;
         }
-        let above = page.text[document.start..start].lines().rev().take(CAPTION_LINES);
-        let above: Vec<&str> =
-            above.take_while(|line| line.len() <= LONGEST_CAPTION && !line.contains(CELL_BREAK)).collect();
-        let titles = above.iter().rev().map(|line| (tokens::read(line, 0..line.len()), line.ends_with('.')));
-        let caption = titles.fold(Caption::default(), |outer, (tokens, is_sentence)| match Caption::of(&tokens) {
-            // A sentence may be about anything, so it counts only where it introduces guidance.
-            own if is_sentence && !own.is_outlook => Caption { is_outlook: outer.is_outlook, ..Caption::default() },
-            own if is_sentence => Caption { basis: None, ..own }.under(&outer),
-            own => own.under(&outer),
-        });
+        let caption = Caption::above(&page.text[document.start..start]);
         Some(Grid::read(&page.text, &table.rows, caption))
     })
 }
 
 impl Caption {
+    /// What the titles at the end of `text` say. Prose that holds figures of its own is no title.
+    fn above(text: &str) -> Self {
+        let is_short =
+            |line: &&str| line.len() <= LONGEST_CAPTION && !line.starts_with(BULLETS) && !line.contains(CELL_BREAK);
+        let lines = text.lines().rev().take(CAPTION_LINES).take_while(is_short);
+        let lines = lines.map(|line| (tokens::read(line, 0..line.len()), line.ends_with('.')));
+        let titles = lines.take_while(|(tokens, _)| !has_figure(tokens)).map_while(|(tokens, is_sentence)| {
+            let own = Self::of(&tokens);
+            // A sentence may be about anything, so it counts only where it introduces guidance.
+            if is_sentence { own.is_outlook.then_some(Self { basis: None, ..own }) } else { Some(own) }
+        });
+        titles.fold(Self::default(), |nearer, outer| nearer.under(&outer))
+    }
+
     fn of(tokens: &[Token]) -> Self {
         let mut caption = Self { period: only_period(tokens), basis: only_basis(tokens), ..Self::default() };
         for token in tokens {
@@ -75,6 +81,7 @@ impl Caption {
                 Kind::Scale(power) => caption.scale = caption.scale.or(Some(power)),
                 Kind::Currency(symbol) => caption.currency = caption.currency.or(Some(symbol)),
                 Kind::Outlook => caption.is_outlook = true,
+                Kind::Results => caption.is_results = true,
                 _ => {}
             }
         }
@@ -88,6 +95,7 @@ impl Caption {
             scale: self.scale.or(outer.scale),
             currency: self.currency.or(outer.currency),
             is_outlook: self.is_outlook || outer.is_outlook,
+            ..self
         }
     }
 }
@@ -151,7 +159,8 @@ fn is_understood(token: &Token) -> bool {
 /// A label such as "Diluted" or "Percent of revenue" leans on its section or on the row above.
 fn subject(label: &[Token], section: &[Token], above: Option<&Subject>) -> Option<Subject> {
     let read = |mut subject: Subject, tokens: &[Token]| {
-        let is_small = |kind: &Kind| matches!(kind, Kind::Comma | Kind::And | Kind::Stop | Kind::Period(_));
+        let is_small =
+            |kind: &Kind| matches!(kind, Kind::Comma | Kind::And | Kind::Stop | Kind::Opener | Kind::Period(_));
         tokens.iter().all(|token| subject.take(&token.kind) || is_small(&token.kind)).then_some(subject)
     };
     if let Some(share) = label.iter().position(|token| token.kind == Kind::ShareOfRevenue) {
@@ -236,8 +245,15 @@ impl Row {
     fn figure(&self, text: &str, value: &Value, reported: &Period) -> Option<(Figure, bool, bool)> {
         let caption = value.column.under(&self.caption);
         let period = caption.period?;
-        let when = reported.place(&period).filter(|when| when.is_guidance() == caption.is_outlook)?;
-        let (metric, mut quantity) = self.subject.measure(&quantity(text, value, when)?)?;
+        // A column of guidance for the quarter that is reported is the old guidance.
+        let fits = |when: &When| if when.is_guidance() { caption.is_outlook } else { !value.column.is_outlook };
+        let when = reported.place(&period).filter(fits)?;
+        let mut quantity = quantity(text, value, when)?;
+        // The sign may be in the label, or on the first figure alone.
+        if quantity.unit == Unit::Plain && text[self.span.start..self.values[0].span.end].contains('%') {
+            quantity.unit = Unit::Percent;
+        }
+        let (metric, mut quantity) = self.subject.measure(&quantity)?;
         if metric != Metric::GrossMargin {
             let in_row = quantity::find(&text[self.span.clone()]).into_iter().map(|found| found.unit);
             let units = std::iter::once(quantity.unit).chain(caption.currency.map(Unit::Money)).chain(in_row);
@@ -256,7 +272,8 @@ impl Row {
         };
         let has_length = period.length.is_some() || period.end.is_none();
         let has_column = value.column.period.is_some() || when.is_guidance() || self.values.len() == 1;
-        let is_sure = has_length && has_column && !(needs_scale && caption.scale.is_none());
+        let is_as_titled = when.is_guidance() || !caption.is_outlook || value.column.is_results;
+        let is_sure = has_length && has_column && is_as_titled && !(needs_scale && caption.scale.is_none());
         let figure = Figure::new(metric, basis.unwrap_or(Basis::Gaap), when, quantity, self.span.clone());
         Some((figure, basis.is_some(), is_sure))
     }

@@ -142,7 +142,7 @@ pub fn read(text: &str, span: Span) -> Vec<Token> {
     for (found, kind) in known {
         if found.start >= at {
             unknown(&piece[at..found.start], span.start + at, &mut tokens);
-            push(&mut tokens, Token { span: span.start + found.start..span.start + found.end, kind });
+            push(text, &mut tokens, Token { span: span.start + found.start..span.start + found.end, kind });
             at = found.end;
         }
     }
@@ -186,7 +186,7 @@ fn unknown(gap: &str, offset: usize, tokens: &mut Vec<Token>) {
 }
 
 /// Adds `token`, as part of the period before it if only small words lie between.
-fn push(tokens: &mut Vec<Token>, token: Token) {
+fn push(text: &str, tokens: &mut Vec<Token>, token: Token) {
     if let Kind::Period(next) = &token.kind {
         let is_small = |token: &&Token| {
             matches!(token.kind, Kind::Filler | Kind::Of) || (token.kind == Kind::Comma && next.length.is_none())
@@ -195,6 +195,8 @@ fn push(tokens: &mut Vec<Token>, token: Token) {
         if let Some(at) = tokens.len().checked_sub(between + 1)
             && let Kind::Period(earlier) = &tokens[at].kind
             && let Some(joined) = earlier.joined(next)
+            // A date beside a period is its end only if the text says so.
+            && (next.end.is_none() || text[tokens[at].span.start..token.span.start].to_ascii_lowercase().contains("end"))
         {
             tokens.truncate(at + 1);
             tokens[at] = Token { span: tokens[at].span.start..token.span.end, kind: Kind::Period(joined) };

@@ -57,8 +57,7 @@ pub fn decide(mut readings: Vec<Reading>) -> Vec<Figure> {
             When::Prior | When::YearAgo => chosen(When::Reported, metric, basis).and_then(|now| {
                 let rows = slots.get(&now.slot())?.iter().filter(|other| same(&other.figure.quantity, &now.quantity));
                 let rows: Vec<_> = rows.map(|other| &other.figure.passage).collect();
-                let beside =
-                    readings.by_ref().filter(|reading| reading.is_sure && rows.contains(&&reading.figure.passage));
+                let beside = readings.by_ref().filter(|reading| rows.contains(&&reading.figure.passage));
                 beside.map(|reading| &reading.figure).min_by_key(|figure| figure.quantity.precision)
             }),
             When::Guidance | When::YearGuidance => {
@@ -74,7 +73,8 @@ pub fn decide(mut readings: Vec<Reading>) -> Vec<Figure> {
     figures
 }
 
-/// The company's figure comes before its segments', so the first that prose and a table both give stands.
+/// The company's figure comes before its segments', so the first that prose and a table both give stands. With
+/// nothing to confirm it, the first stands only if the other kind is silent.
 fn reported<'a>(readings: &[&'a Reading]) -> Option<&'a Figure> {
     let is_prose = |reading: &Reading| matches!(reading.source, Source::Prose);
     let agree = |one: &Reading, other: &Reading| same(&one.figure.quantity, &other.figure.quantity);
@@ -82,13 +82,19 @@ fn reported<'a>(readings: &[&'a Reading]) -> Option<&'a Figure> {
         |one: &&Reading| readings.iter().any(|other| is_prose(other) != is_prose(one) && agree(one, other));
     let sure = || readings.iter().copied().filter(|reading| reading.is_sure);
     let unopposed = sure().next().filter(|first| sure().all(|other| is_prose(other) == is_prose(first)));
-    let first = match (readings.iter().copied().find(is_confirmed), unopposed) {
-        // A doubtful sentence and a table further down do not outvote the first table.
-        (Some(confirmed), Some(first)) if first.figure.passage.start < confirmed.figure.passage.start => first,
-        (confirmed, unopposed) => confirmed.or(unopposed)?,
+    let first = match (readings.iter().copied().find(is_confirmed), sure().next()) {
+        (Some(confirmed), Some(earlier)) if is_outranked(confirmed, earlier) => unopposed?,
+        (confirmed, _) => confirmed.or(unopposed)?,
     };
     let agreeing = readings.iter().filter(|other| agree(first, other)).map(|reading| &reading.figure);
     agreeing.min_by_key(|figure| figure.quantity.precision)
+}
+
+/// Whether `confirmed` may be a segment's figure, told twice after the company's was told once.
+fn is_outranked(confirmed: &Reading, first_sure: &Reading) -> bool {
+    let (later, earlier) = (&confirmed.figure, &first_sure.figure);
+    let is_smaller_revenue = later.metric == Metric::Revenue && later.quantity.value < earlier.quantity.value;
+    earlier.passage.start < later.passage.start && (is_smaller_revenue || !confirmed.is_sure)
 }
 
 fn guided<'a>(readings: &[&'a Reading]) -> Option<&'a Figure> {
