@@ -7,6 +7,7 @@ mod doctor;
 mod gaps;
 mod init;
 mod leads;
+mod read;
 mod run;
 mod schedule;
 mod show;
@@ -32,6 +33,7 @@ pub enum Command {
     Gaps(gaps::Args),
     Check(check::Args),
     Verify(verify::Args),
+    Read(read::Args),
     Completions(completions::Args),
 }
 
@@ -51,6 +53,7 @@ impl Command {
             Self::Gaps(args) => gaps::run(args, context),
             Self::Check(args) => check::run(args, context),
             Self::Verify(args) => verify::run(args, context),
+            Self::Read(args) => read::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
     }
