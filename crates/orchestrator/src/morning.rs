@@ -7,6 +7,7 @@ use domain::{
     state::Carried,
     time,
 };
+use ledgers::Ledgers;
 use serde::{Deserialize, Serialize};
 
 use crate::{Handbook, agents::Agents, budget::Budget, carry, outside::Outside, scan::Scan, workbook::Workbook};
@@ -34,6 +35,8 @@ pub struct Context<'a> {
     pub setup: &'a Setup,
     pub handbook: &'a Handbook,
     pub outside: &'a Outside,
+    /// For the notes index. What a run reads from it must go through the journal.
+    pub ledgers: &'a Ledgers,
     pub progress: Progress<'a>,
 }
 

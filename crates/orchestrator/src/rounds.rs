@@ -110,6 +110,8 @@ impl<'a> Look<'a> {
             book.open(lead, factors);
         }
         let lead = book.lead_mut(id);
+        let weights = &self.context.handbook.rules.standard.priority;
+        lead.reasons.extend(finding.factors.iter().map(|factor| factor.reason(weights)));
         lead.results.push(SpecialistResult {
             specialist: specialist.to_owned(),
             round: self.round,

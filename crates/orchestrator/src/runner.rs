@@ -75,7 +75,8 @@ impl Desk {
         let outside =
             Outside::new(world.sources, world.clock, Arc::new(self.ledgers.journal(&setup.id)), order.deadline);
         let outside = outside.with_model(Arc::new(ModelClient::new(&handbook.rules.models, &self.secrets()?)));
-        let context = Context { setup: &setup, handbook, outside: &outside, progress: world.progress };
+        let context =
+            Context { setup: &setup, handbook, outside: &outside, ledgers: &self.ledgers, progress: world.progress };
         let publish = |book: &Workbook| -> Result<Brief, Error> {
             let brief = Brief::new(context.admit(book)?, handbook, &self.briefs());
             brief.write(handbook)?;

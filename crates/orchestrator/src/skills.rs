@@ -12,6 +12,8 @@ use crate::agents::Tool;
 pub const PRICE_MOVE: &str = "price-move-investigator";
 pub const DISCLOSURE: &str = "disclosure-reader";
 pub const THEME_MAPPER: &str = "theme-mapper";
+pub const TRANSCRIPT: &str = "transcript-reader";
+pub const COMPARATOR: &str = "internal-research-comparator";
 pub const ADJUDICATOR: &str = "source-adjudicator";
 
 pub const FILES: &[BuiltIn] = &[
@@ -19,6 +21,8 @@ pub const FILES: &[BuiltIn] = &[
     built_in!("rules/specialists/disclosure-reader/SKILL.md"),
     built_in!("rules/specialists/theme-mapper/SKILL.md"),
     built_in!("rules/specialists/source-adjudicator/SKILL.md"),
+    built_in!("rules/specialists/transcript-reader/SKILL.md"),
+    built_in!("rules/specialists/internal-research-comparator/SKILL.md"),
 ];
 
 #[derive(Clone, Debug, Deserialize)]

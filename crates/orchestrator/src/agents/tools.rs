@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use domain::{
     Ticker,
     claim::Claim,
-    evidence::{Evidence, EvidenceId, EvidenceKind},
+    evidence::{Clearance, Evidence, EvidenceId, EvidenceKind},
     moves::Window,
     rules::registry::Access,
     source::Request,
@@ -72,7 +72,7 @@ impl<'a> Tools<'a> {
                 let texts = self.stories.iter().map(|story| story.evidence).chain(documents);
                 library::search(texts, &argument, SEARCH_RESULTS, dossier);
             }
-            Tool::Notes => library::search(stored(EvidenceKind::Note), &argument, SEARCH_RESULTS, dossier),
+            Tool::Notes => notes(&argument, job, dossier).await,
             Tool::Calendar => library::search(stored(EvidenceKind::Calendar), &argument, SEARCH_RESULTS, dossier),
             Tool::Read => drop(read(&argument, dossier)),
             Tool::Open => drop(open(&argument, job, dossier).await),
@@ -111,6 +111,17 @@ fn show_figures(claims: impl Iterator<Item = Claim>, job: &Assignment, dossier: 
         claims.filter(|claim| claim.receipt.evidence().into_iter().all(is_cleared)).map(|claim| claim.text).collect();
     if !cleared.is_empty() {
         dossier.note(cleared.join("; "));
+    }
+}
+
+/// The best paragraphs in the notes index, for a model that is cleared for them.
+async fn notes(query: &str, job: &mut Assignment<'_>, dossier: &mut Dossier) {
+    if dossier.clearance() < Clearance::Internal {
+        return;
+    }
+    let key = job.next_key();
+    for found in job.scan.notes.search(query, &key, job.look.context).await.into_iter().take(SEARCH_RESULTS) {
+        dossier.passages(&found.evidence, library::passages(&found.evidence, found.span).take(PASSAGES_PER_READ));
     }
 }
 

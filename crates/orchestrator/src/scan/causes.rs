@@ -10,17 +10,22 @@ use domain::{
 use readers::news::{Candidate, CauseQuery};
 use rust_decimal::Decimal;
 
-use super::Scan;
+use super::{Call, Scan};
 use crate::workbook::Workbook;
 
 impl Scan {
     /// What could explain one company's move, of today or of an earlier day, best first.
     pub fn causes_of(&self, moved: &Move, rules: &Rules, book: &Workbook) -> Vec<Candidate> {
         let own = self.disclosures.iter().filter(|disclosure| disclosure.ticker == moved.ticker);
+        let calls =
+            self.calls.iter().filter(|call| call.ticker == moved.ticker && !self.has_filed_guidance(&call.ticker));
         self.news.causes(&CauseQuery {
             halfway_at: moved.halfway_at,
             with_sector: moved.with_sector,
-            filings: own.filter_map(|disclosure| disclosure.key_quote()).collect(),
+            filings: own
+                .filter_map(|disclosure| disclosure.key_quote())
+                .chain(calls.filter_map(Call::key_quote))
+                .collect(),
             ..self.query(Some(&moved.ticker), moved.percent, (moved.window, moved.interval), rules, book)
         })
     }

@@ -4,14 +4,17 @@ mod causes;
 mod checks;
 mod estimates;
 mod events;
+mod figures;
 mod filings;
 mod home;
 mod moves;
 mod news;
 mod news_leads;
+mod notes;
 mod old_gaps;
 mod prices;
 mod second_price;
+mod transcripts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,10 +31,20 @@ use domain::{
     time,
 };
 use futures::future::join_all;
-use readers::{estimates::Estimates, news::News};
+use readers::{
+    estimates::Estimates,
+    news::{News, NewsReader},
+};
 
 use self::checks::Checks;
-pub use self::{filings::Disclosure, news::Unlicensed, old_gaps::move_of, prices::Market};
+pub use self::{
+    filings::Disclosure,
+    news::Unlicensed,
+    notes::{Notes, View},
+    old_gaps::move_of,
+    prices::Market,
+    transcripts::Call,
+};
 use crate::{morning::Context, outside::Reply, workbook::Workbook};
 
 /// Enough days for a 52-week range and for the overnight yardstick.
@@ -45,6 +58,9 @@ pub struct Scan {
     pub market: Market,
     pub disclosures: Vec<Disclosure>,
     pub estimates: Estimates,
+    pub calls: Vec<Call>,
+    pub notes: Notes,
+    pub reader: NewsReader,
     pub news: News,
     pub unlicensed: Vec<Unlicensed>,
     /// Fingerprints of the stories and filings that it read.
@@ -86,7 +102,7 @@ impl Scan {
         let covered = || scanner.covered.iter().cloned();
         let from = to.checked_sub_days(PRICE_HISTORY).unwrap_or(to);
         let news = covered().map(Some).chain([None]);
-        let (mut bars, trades, filings, stories, at_home, events, sheets) = tokio::join!(
+        let (mut bars, trades, filings, stories, at_home, events, sheets, calls, (notes, note_texts)) = tokio::join!(
             scanner.ask(symbols().map(|symbol| Request::Prices { symbol, from })),
             scanner.ask(symbols().map(|symbol| Request::Trades { symbol, since: as_of - TRADE_HISTORY })),
             scanner.ask(
@@ -96,11 +112,13 @@ impl Scan {
             scanner.ask(home::requests(&scanner)),
             scanner.ask([events::request(&scanner)]),
             scanner.ask([Request::Estimates]),
+            scanner.ask(transcripts::requests(&scanner)),
+            notes::fetch(&scanner),
         );
 
         let mut checks = Checks::default();
         prices::require_last_closes(&mut bars, session);
-        [&bars, &trades, &filings, &stories, &events, &sheets]
+        [&bars, &trades, &filings, &stories, &events, &sheets, &calls, &notes]
             .into_iter()
             .flatten()
             .for_each(|asked| checks.note(asked, book));
@@ -111,11 +129,27 @@ impl Scan {
         home::read(&scanner, &at_home, &market, book);
         events::read(&scanner, &events, book);
         let disclosures = filings::read(&scanner, filings, &mut seen, book);
-        let (news, unlicensed) = news::read(&scanner, stories, &mut seen, book);
+        let reader = NewsReader::new(rules);
+        let (news, unlicensed) = news::read(&scanner, &reader, stories, &mut seen, book);
         let estimates = estimates::read(&scanner, &sheets, book);
+        let calls = transcripts::read(&scanner, &calls, &mut seen, book);
+        let notes = notes::read(&scanner, note_texts, &reader, book);
         let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();
-        let scan = Self { market, disclosures, estimates, news, unlicensed, seen, marks: scanner.marks(book), quality };
+        let scan = Self {
+            market,
+            disclosures,
+            estimates,
+            calls,
+            notes,
+            reader,
+            news,
+            unlicensed,
+            seen,
+            marks: scanner.marks(book),
+            quality,
+        };
         news_leads::open(&scan, context, book);
+        scan.notes.open_leads(&scanner.covered, book);
         old_gaps::review(&scan, context, book);
         scan
     }

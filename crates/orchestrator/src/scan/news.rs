@@ -25,12 +25,12 @@ pub struct Unlicensed {
 
 pub(super) fn read(
     scanner: &Scanner,
+    reader: &NewsReader,
     asked: Vec<Asked>,
     seen: &mut BTreeMap<Hash, Time>,
     book: &mut Workbook,
 ) -> (News, Vec<Unlicensed>) {
     let (rules, carried) = (&scanner.context.handbook.rules, &scanner.context.setup.carried);
-    let reader = NewsReader::new(rules);
     // Several feeds list the same story, so it is kept once, by its id.
     let mut stories = BTreeMap::new();
     for reply in asked.into_iter().flat_map(|asked| asked.replies) {
@@ -47,7 +47,7 @@ pub(super) fn read(
     }
     book.run.set_aside.extend(news.set_aside.iter().map(set_aside));
 
-    let unlicensed = news.set_aside.iter().filter_map(|aside| unlicensed(aside, &reader)).collect();
+    let unlicensed = news.set_aside.iter().filter_map(|aside| unlicensed(aside, reader)).collect();
     (news, unlicensed)
 }
 

@@ -40,6 +40,8 @@ pub struct Finding {
     /// The lead's, where they have changed.
     pub tickers: Option<Vec<Ticker>>,
     pub materiality: Option<Materiality>,
+    /// Further reasons for its priority.
+    pub factors: Vec<Factor>,
     /// Further leads to open.
     pub leads: Vec<(Lead, Vec<Factor>)>,
     /// The skill to hand the lead to. Without one the lead closes.

@@ -1,10 +1,12 @@
 //! A specialist is spawned for one lead, returns one finding and exits. It reads the ledgers and cannot write them.
 
 pub mod adjudicator;
+mod comparator;
 mod disclosure;
 mod finding;
 pub mod price_move;
 mod theme_mapper;
+mod transcript;
 
 use domain::{
     Ticker,
@@ -54,6 +56,8 @@ impl<'a> Assignment<'a> {
             skills::PRICE_MOVE => price_move::investigate(self),
             skills::DISCLOSURE => disclosure::read(self).await,
             skills::THEME_MAPPER => theme_mapper::map(self),
+            skills::TRANSCRIPT => transcript::read(self),
+            skills::COMPARATOR => comparator::compare(self),
             skills::ADJUDICATOR => adjudicator::adjudicate(self),
             _ => None,
         };
@@ -83,7 +87,9 @@ pub fn first_for(signal: &Signal) -> Option<&'static str> {
         Signal::Filing(_) => Some(skills::DISCLOSURE),
         Signal::Theme(_) => Some(skills::THEME_MAPPER),
         Signal::Conflict(..) => Some(skills::ADJUDICATOR),
-        Signal::News(_) | Signal::Transcript(_) | Signal::Question(_) | Signal::Thesis(_) => None,
+        Signal::Transcript(_) => Some(skills::TRANSCRIPT),
+        Signal::Question(_) | Signal::Thesis(_) => Some(skills::COMPARATOR),
+        Signal::News(_) => None,
     }
 }
 
@@ -91,8 +97,10 @@ pub fn first_for(signal: &Signal) -> Option<&'static str> {
 pub fn quoted(tickers: &[Ticker], quote: &Quote) -> Option<Claim> {
     let from = &quote.evidence.from;
     let attribution = match (from.kind, &from.issuer) {
+        (EvidenceKind::Note, _) => format!("{} say", from.publisher),
+        (EvidenceKind::Transcript, _) => format!("{} says", from.title),
         (EvidenceKind::Filing, _) => format!("{} says", filing_name(from)),
-        (EvidenceKind::Release | EvidenceKind::Transcript, Some(issuer)) => format!("{issuer} says"),
+        (EvidenceKind::Release, Some(issuer)) => format!("{issuer} says"),
         _ if quote.is_hedged => format!("{} reports, unconfirmed", from.publisher),
         _ => format!("{} reports", from.publisher),
     };

@@ -127,6 +127,8 @@ pub struct Stage {
     setup: Setup,
     handbook: Handbook,
     outside: Outside,
+    ledgers: ledgers::Ledgers,
+    _folder: tempfile::TempDir,
     pub clock: Arc<PausedClock>,
 }
 
@@ -142,7 +144,16 @@ impl Script {
         let clock = Arc::new(PausedClock(tokio::time::Instant::now()));
         let outside =
             Outside::new(vec![Arc::new(self.clone())], clock.clone(), journal, start() + TimeDelta::minutes(55));
-        Stage { handbook: Handbook::read(setup.files.clone()).unwrap(), setup, outside, clock }
+        let folder = tempfile::tempdir().unwrap();
+        let ledgers = ledgers::Ledgers::open(&folder.path().join("desk.sqlite")).unwrap();
+        Stage {
+            ledgers,
+            _folder: folder,
+            handbook: Handbook::read(setup.files.clone()).unwrap(),
+            setup,
+            outside,
+            clock,
+        }
     }
 
     pub async fn run(&self) -> Run {
@@ -164,7 +175,13 @@ impl Script {
 
 impl Stage {
     fn context(&self) -> Context<'_> {
-        Context { setup: &self.setup, handbook: &self.handbook, outside: &self.outside, progress: &|_| {} }
+        Context {
+            setup: &self.setup,
+            handbook: &self.handbook,
+            outside: &self.outside,
+            ledgers: &self.ledgers,
+            progress: &|_| {},
+        }
     }
 
     /// The run, which is checked to be publishable.

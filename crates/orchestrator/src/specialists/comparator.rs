@@ -1,0 +1,160 @@
+//! The Internal-Research Comparator: today's evidence beside what the firm wrote. Figures are tested here. For prose
+//! it sets the two passages side by side, and leaves whether they conflict to a model or the analyst.
+
+use std::{cmp::Reverse, collections::BTreeSet, slice::from_ref};
+
+use domain::{
+    Ticker,
+    claim::{Claim, ClaimId},
+    evidence::EvidenceSet,
+    formula::Formula,
+    lead::{Materiality, Signal},
+    number::{Unit, counted},
+};
+use readers::{
+    news::Quote,
+    thesis::{Test, Verdict},
+    transcript::Topic,
+};
+
+use super::{Assignment, Finding, quoted};
+use crate::{priority::Factor, scan::View, workbook::Place};
+
+/// So many theses in prose are set beside the evidence, and the first goes on the page.
+const MOST_COMPARED: usize = 6;
+
+pub fn compare(job: &Assignment) -> Option<Finding> {
+    match &job.lead.signal {
+        Signal::Thesis(ticker) => thesis(job, ticker),
+        Signal::Question(claim) => question(job, ClaimId(claim.clone())),
+        _ => None,
+    }
+}
+
+fn thesis(job: &Assignment, ticker: &Ticker) -> Option<Finding> {
+    let (mut figures, year_end) = (job.scan.reported(ticker), job.rules.universe.company(ticker)?.fiscal_year_end);
+    figures.retain(|figure| {
+        job.scan.disclosures.iter().any(|filed| filed.is_new && filed.evidence.id == figure.quote.evidence.id)
+    });
+    let mut views: Vec<&View> = job.scan.notes.views.iter().filter(|view| view.tickers.contains(ticker)).collect();
+    let mut written = BTreeSet::new();
+    views.retain(|view| written.insert(view.quote.text()));
+    let mut tests: Vec<(&View, Test)> = Vec::new();
+    for (view, tripwire) in views.iter().flat_map(|view| view.tripwires.iter().map(move |tripwire| (*view, tripwire))) {
+        // Of a result and a guide, the worse speaks; of two alike, the one that looks ahead.
+        let worst =
+            tripwire.test(&figures, year_end).into_iter().max_by_key(|test| (test.verdict, test.figure.is_guidance));
+        tests.extend(worst.map(|test| (view, test)));
+    }
+    tests.sort_by_key(|(_, test)| Reverse(test.verdict));
+
+    let evidence = todays_passages(job, ticker);
+    let prose = views.iter().filter(|view| view.tripwires.is_empty());
+    let pairs: Vec<_> = prose
+        .filter_map(|view| Some((view, bearing_on(job, view.quote.text(), &evidence)?)))
+        .take(MOST_COMPARED)
+        .collect();
+    let mut finding = Finding::new(format!(
+        "Tested {}, and compared {}",
+        counted(tests.len(), "tripwire"),
+        counted(pairs.len(), "view")
+    ));
+    for (view, test) in &tests {
+        report(ticker, view, test, &mut finding);
+    }
+    for (index, (view, passage)) in pairs.into_iter().enumerate() {
+        finding.evidence.push(view.quote.evidence.clone());
+        let sides = [passage, &view.quote].into_iter().filter_map(|quote| quoted(from_ref(ticker), quote));
+        let sides: Vec<ClaimId> = sides.map(|claim| finding.add(claim)).collect();
+        if index == 0 {
+            let (theirs, ours) = (passage.text().trim_end_matches('.'), view.quote.text().trim_end_matches('.'));
+            let question = format!("{ticker}: does “{theirs}” change our view that “{ours}”?");
+            finding.ask(from_ref(ticker), question, sides, Materiality::Minor);
+        }
+    }
+    if tests.iter().any(|(_, test)| test.verdict > Verdict::Holds) {
+        finding.materiality = Some(Materiality::Material);
+        finding.factors.push(Factor::ChangedThesis);
+    }
+    Some(finding)
+}
+
+/// The verdict with both figures, and then each side in its own words.
+fn report(ticker: &Ticker, view: &View, test: &Test, finding: &mut Finding) -> Option<()> {
+    let (tickers, place, figure) = (from_ref(ticker), Place::Company(ticker.clone()), test.figure);
+    let mut sources = EvidenceSet::default();
+    finding.evidence.extend([&view.quote, &figure.quote].map(|quote| sources.add(quote.evidence.clone())));
+    let unit = figure.currency.clone().map_or(Unit::Percent, Unit::Money);
+    let line = Formula::Stated { value: test.line, passage: view.quote.passage() };
+    let name = &figure.name;
+    let (verdict, rider) = match test.verdict {
+        Verdict::Holds => ("holds", ""),
+        Verdict::AtRisk => ("at risk", ", which the guided range crosses"),
+        Verdict::Broken => ("broken", ""),
+    };
+    let verb = if figure.is_guidance { "guides" } else { "reports" };
+    let template = format!("Tripwire {verdict}: {ticker} {verb} {name} of {{}} against our line of {{}}{rider}.");
+    let figures = vec![figure.formula.clone().shown_as(unit.clone()), line.shown_as(unit)];
+    let result = Claim::calculation(tickers, template, figures, Vec::new(), &sources)?;
+    let result = finding.say(place.clone(), result, Materiality::Material);
+    let weight = if test.verdict == Verdict::Holds { Materiality::Routine } else { Materiality::Material };
+    // A table's row is no sentence. The receipt shows it.
+    for side in [&view.quote, &figure.quote]
+        .into_iter()
+        .filter(|side| side.evidence.id == view.quote.evidence.id || side.text().ends_with('.'))
+    {
+        finding.say(place.clone(), quoted(tickers, side)?, weight);
+    }
+    if test.verdict > Verdict::Holds {
+        let why = format!("Our {ticker} thesis could need revisiting.");
+        finding.say_why(place, Claim::inference(tickers, why, vec![result.clone()], Vec::new()));
+        let question = format!("{ticker}: is the cause of this {name} temporary, or does our line move?");
+        finding.ask(tickers, question, vec![result], Materiality::Material);
+    }
+    Some(())
+}
+
+/// What today's evidence says on the subject of an open question. It stays open until the analyst closes it.
+fn question(job: &Assignment, source: ClaimId) -> Option<Finding> {
+    let asked = job.book.evidence.text(job.book.claim(&source)?.receipt.passages().first()?)?;
+    let mut finding = Finding::new("Evidence on its subject");
+    for ticker in &job.lead.tickers {
+        let passages = todays_passages(job, ticker);
+        finding.claims.extend(bearing_on(job, asked, &passages).and_then(|quote| quoted(from_ref(ticker), quote)));
+    }
+    (!finding.claims.is_empty()).then_some(finding)
+}
+
+/// The company's own words first.
+fn todays_passages(job: &Assignment, ticker: &Ticker) -> Vec<Quote> {
+    let calls = job.scan.calls.iter().filter(|call| call.ticker == *ticker && call.is_new);
+    let spoken = calls.flat_map(|call| call.transcript.statements.iter().map(|statement| call.quote(statement)));
+    let filings = job.scan.disclosures.iter().filter(|disclosure| disclosure.ticker == *ticker);
+    let reported = job.scan.news.updates(ticker).into_iter().map(|update| update.quote);
+    filings.filter_map(|disclosure| disclosure.key_quote()).chain(spoken).chain(reported).collect()
+}
+
+/// The passage that shares most topics and standing themes with `ours`, and then most of its names.
+fn bearing_on<'a>(job: &Assignment, ours: &str, passages: &'a [Quote]) -> Option<&'a Quote> {
+    let subjects = |text: &str| -> BTreeSet<String> {
+        Topic::of(text)
+            .into_iter()
+            .map(|topic| topic.label().to_owned())
+            .chain(job.scan.reader.themes_in(text))
+            .collect()
+    };
+    let (wanted, names) =
+        (subjects(ours), ours.split_whitespace().skip(1).filter(|word| word.starts_with(char::is_uppercase)));
+    let closeness = |passage: &Quote| {
+        (
+            subjects(passage.text()).intersection(&wanted).count(),
+            names.clone().filter(|name| passage.text().contains(name)).count(),
+        )
+    };
+    passages
+        .iter()
+        .map(|passage| (closeness(passage), passage))
+        .filter(|((shared, _), _)| *shared > 0)
+        .min_by_key(|(closeness, _)| Reverse(*closeness))
+        .map(|(_, passage)| passage)
+}
