@@ -1,0 +1,213 @@
+//! Runs on live sources, all of them on loopback.
+
+use std::{fs, path::Path, time::Duration};
+
+use chrono::TimeDelta;
+use domain::{Time, time};
+use flate2::read::ZlibDecoder;
+use serde_json::json;
+use wiremock::{Request, ResponseTemplate};
+
+use crate::{
+    services::{self, Services, daily, feed, last_hour, ok, service},
+    support::{Brief, Desk, Ran, TODAY},
+};
+
+const KEY: &str = "k3y-that-must-not-leak";
+const KEYS: [&str; 5] =
+    ["FINNHUB_API_KEY", "POLYGON_API_KEY", "ALPHAVANTAGE_API_KEY", "APCA_API_KEY_ID", "APCA_API_SECRET_KEY"];
+const FAST: Option<u32> = Some(60_000);
+
+fn morning_of(day: &str) -> Time {
+    time::at(day.parse().unwrap(), time::clock(5, 30))
+}
+
+/// The three-company desk, on services that stand at `now`.
+async fn live(
+    now: Time,
+    special: impl Fn(&Request) -> Option<ResponseTemplate> + Send + Sync + 'static,
+) -> (Desk, Services) {
+    let (desk, services) = (Desk::quiet(), Services::start(now, Duration::ZERO, special).await);
+    desk.write("desk/rules/sources.toml", services::settings(&services.server.uri(), FAST));
+    (desk, services)
+}
+
+fn run(desk: &Desk, day: &str) -> Brief {
+    desk.call(&["run", "--json", "--as-of", day]).brief()
+}
+
+fn asks(request: &Request, parts: &[&str]) -> bool {
+    parts.iter().all(|part| request.url.as_str().contains(part))
+}
+
+fn nasdaq(data: serde_json::Value) -> ResponseTemplate {
+    ok(json!({"data": data, "status": {"rCode": 200}}))
+}
+
+#[tokio::test]
+async fn a_keyless_morning_passes_and_falls_back_for_a_missing_price() {
+    let (desk, _services) = live(morning_of(TODAY), |request| match () {
+        () if asks(request, &["chart/KVRA", "interval=1d"]) => Some(ResponseTemplate::new(404)),
+        () if asks(request, &["KVRA/historical"]) => Some(nasdaq(json!({"tradesTable": {"rows": [
+            {"date": "03/09/2027", "close": "$100.00"}, {"date": "03/08/2027", "close": "$125.00"}]}}))),
+        () => None,
+    })
+    .await;
+    let brief = run(&desk, TODAY);
+    assert_eq!((brief.status, brief.moved("KVRA", "session")), (0, Some((-20.0, "none"))), "{}", brief.markdown);
+    assert_eq!(brief.status_of("OSMN"), "none");
+    assert!(brief.markdown.contains("Nasdaq prices"));
+}
+
+#[test]
+fn with_every_source_unreachable_the_brief_is_partial_and_no_company_is_quiet() {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    let (desk, base) = (Desk::empty(), format!("http://{}", socket.local_addr().unwrap()));
+    desk.write("desk/rules/sources.toml", services::settings(&base, None));
+    let brief = run(desk.write("desk/rules/universe.toml", services::universe(&base)), TODAY);
+    assert_eq!((brief.status, &brief.json["stop_reasons"][0]), (3, &json!("feed_down")));
+    assert_eq!(brief.list("companies").iter().filter(|company| company["status"] == "unresolved").count(), 14);
+    brief.says("could not be reached");
+}
+
+#[tokio::test]
+async fn a_feed_that_holds_only_its_newest_items_earns_no_silence_and_is_no_outage() {
+    let now = morning_of(TODAY);
+    let newest = move || ok(feed((1..=20).map(|minutes| now - TimeDelta::minutes(minutes))));
+    let (desk, _services) = live(now, move |request| (service(request) == "headlines").then(newest)).await;
+    let brief = run(&desk, TODAY);
+    assert_eq!((brief.status, brief.status_of("KVRA")), (0, "unresolved"));
+    brief.says("holds only its newest 20 items");
+}
+
+#[tokio::test]
+async fn a_second_feed_confirms_or_disputes_an_extreme_move() {
+    for (second, says) in [("$60.10", None), ("$99.00", Some("Nasdaq prices does not show it"))] {
+        let now = morning_of(TODAY);
+        let (desk, _services) = live(now, move |request| match () {
+            () if asks(request, &["chart/KVRA", "interval=1d"]) => Some(ok(daily(now, 60.0))),
+            () if asks(request, &["chart/KVRA"]) => Some(ok(last_hour(now, 60.0))),
+            () if asks(request, &["KVRA/historical"]) => Some(nasdaq(json!({"tradesTable": {"rows": [
+                {"date": "03/09/2027", "close": second}, {"date": "03/08/2027", "close": "$100.00"}]}}))),
+            () => None,
+        })
+        .await;
+        let brief = run(&desk, TODAY);
+        assert_eq!(brief.moved("KVRA", "session"), Some((-40.0, "none")));
+        match says {
+            Some(words) => brief.says(words),
+            None => brief.never_says("extreme"),
+        };
+    }
+}
+
+#[tokio::test]
+async fn a_premarket_move_with_no_volume_is_checked_against_nasdaqs() {
+    for (volume, is_flagged) in [("40", false), ("40,000", true)] {
+        let now = morning_of(TODAY);
+        let (desk, _services) = live(now, move |request| match () {
+            () if asks(request, &["chart/KVRA", "interval=5m"]) => Some(ok(last_hour(now, 94.0))),
+            () if asks(request, &["KVRA/info"]) => Some(nasdaq(json!({"marketStatus": "Pre-Market", "primaryData":
+                {"lastSalePrice": "$94.00", "lastTradeTimestamp": "Mar 10, 2027 5:28 AM ET", "volume": volume}}))),
+            () => None,
+        })
+        .await;
+        assert_eq!(run(&desk, TODAY).moved("KVRA", "overnight").is_some(), is_flagged);
+    }
+}
+
+#[tokio::test]
+async fn no_key_reaches_any_output_or_file_even_when_services_echo_it() {
+    let now = morning_of(TODAY);
+    let (desk, services) = live(now, move |request| {
+        let echo = format!("{} {:?}", request.url, request.headers);
+        match service(request) {
+            "finnhub" if asks(request, &["company-news"]) => Some(ok(json!([{"headline": "Kavira wins a large order",
+                "summary": echo, "url": request.url, "source": "Rackwatch", "datetime": now.timestamp() - 600}]))),
+            "finnhub" | "alpaca" => Some(ResponseTemplate::new(401).set_body_string(echo)),
+            "massive" | "alpha_vantage" => Some(ok(json!({"Information": echo}))),
+            _ => None,
+        }
+    })
+    .await;
+    let commands: [&[&str]; 4] =
+        [&["run", "--as-of", TODAY], &["doctor", "--save", "desk/saved"], &["gaps"], &["claims", "--json"]];
+    for command in commands {
+        let ran = Ran::from(desk.program(command).envs(KEYS.map(|name| (name, KEY))).output().unwrap());
+        assert!(!ran.stdout.is_empty() && !(ran.stdout + &ran.stderr).contains(KEY), "{command:?}");
+    }
+    assert!(services.server.received_requests().await.unwrap().iter().any(|request| asks(request, &[KEY])));
+    assert!(desk.read("desk/saved/massive-news-kvra.txt").contains("Bearer REDACTED"));
+    let holds = |bytes: &[u8], text: &str| bytes.windows(text.len()).any(|window| window == text.as_bytes());
+    let stored = files(&desk.path("desk"));
+    assert!(!stored.iter().any(|bytes| holds(bytes, KEY)));
+    assert!(stored.iter().any(|bytes| holds(bytes, "token=REDACTED")), "the stored story was not searched");
+}
+
+/// Every file's bytes, and the database's compressed evidence and journal unpacked.
+fn files(folder: &Path) -> Vec<Vec<u8>> {
+    let mut all = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        all.extend(if path.is_dir() { files(&path) } else { vec![fs::read(&path).unwrap()] });
+        if all.last().is_some_and(|bytes| path.is_file() && bytes.starts_with(b"SQLite")) {
+            let database = rusqlite::Connection::open(&path).unwrap();
+            let mut blobs = database.prepare("SELECT bytes FROM blobs").unwrap();
+            let unpack = |packed: Vec<u8>| std::io::read_to_string(ZlibDecoder::new(&packed[..])).unwrap().into_bytes();
+            all.extend(blobs.query_map([], |row| row.get(0).map(unpack)).unwrap().map(Result::unwrap));
+        }
+    }
+    all
+}
+
+#[tokio::test]
+async fn doctor_fails_only_when_nothing_can_stand_in_and_says_how_to_fix_it() {
+    let (desk, services) = live(chrono::Utc::now(), |_| None).await;
+    let healthy = desk.call(&["doctor"]);
+    assert_eq!(healthy.status, 0, "{}", healthy.stdout);
+    assert!(
+        healthy.stdout.contains("last close") && healthy.stdout.contains("Nasdaq sent a reply that could not be read")
+    );
+    desk.write(
+        "desk/rules/sources.toml",
+        services::settings(&services.server.uri(), FAST).replace("Ann ann@firm.example", ""),
+    );
+    let anonymous = desk.call(&["doctor"]);
+    assert_eq!(anonymous.status, 1);
+    assert!(
+        anonymous.stdout.contains("dawnbrief init --contact") && anonymous.stdout.ends_with("next brief: filings.\n")
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs DAWNBRIEF_RECORDINGS"]
+async fn recorded_replies_make_a_brief() {
+    let (desk, _services) = live(morning_of("2025-04-16"), |request| {
+        let path = match service(request) {
+            "yahoo" if asks(request, &["chart/NVDA", "interval=1d"]) => {
+                "contracts/yahoo-chart/nvda_1d_2026_next_morning.json"
+            }
+            "sec" => "corpus/edgar/submissions/NVDA_CIK0001045810.json",
+            "archives" if asks(request, &["25-000082"]) => "corpus/days/filings/NVDA_0001045810-25-000082.txt",
+            "headlines" => "contracts/feeds/yahoo_headline.xml",
+            "nasdaq" if asks(request, &["historical"]) => "contracts/nasdaq/historical_nvda.json",
+            "nasdaq" => "contracts/nasdaq/earnings_no_record.json",
+            _ => return None,
+        };
+        let recording = fs::read(Path::new(&std::env::var_os("DAWNBRIEF_RECORDINGS").unwrap()).join(path));
+        Some(ResponseTemplate::new(200).set_body_bytes(recording.unwrap()))
+    })
+    .await;
+    desk.write(
+        "desk/rules/universe.toml",
+        "name = \"One\"\ncompany = [{ ticker = \"NVDA\", name = \"Nvidia\", ciks = [1045810] }]",
+    );
+    // The recordings are from different days: this one has the filing, and the next has the prices.
+    let filed = run(&desk, "2025-04-16");
+    assert!(
+        filed.status_of("NVDA") == "material" && filed.markdown.contains("0001045810-25-000082"),
+        "{}",
+        filed.markdown
+    );
+    run(&desk, "2024-06-12").says("-0.7%");
+}
