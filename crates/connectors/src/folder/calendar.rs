@@ -128,7 +128,9 @@ impl Reader {
     /// Covered companies, by name or by ticker in capitals.
     fn tickers_in(&self, text: &str) -> Vec<Ticker> {
         let words = text.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
-        let symbols = words.filter(|word| !word.contains(char::is_lowercase)).filter_map(|word| word.parse().ok());
+        let symbols = words
+            .filter(|word| !word.contains(char::is_lowercase))
+            .filter_map(|word| word.trim_end_matches('.').parse().ok());
         let named = self.names.find_all(text).filter(|(span, _)| !text[span.clone()].starts_with(char::is_lowercase));
         let found: BTreeSet<Ticker> = symbols.chain(named.map(|(_, ticker)| ticker.clone())).collect();
         found.intersection(&self.tickers).cloned().collect()

@@ -6,6 +6,7 @@ use domain::{
     source::{Answer, Need, Problem},
     time,
 };
+use serde_json::Value;
 
 use super::{listing::Listing, sift};
 use crate::story::{Record, frozen};
@@ -21,7 +22,12 @@ pub fn between(listing: &Listing, since: Time, as_of: Time, stale_days: u16) -> 
             continue;
         }
         let Ok(bytes) = entry.bytes().map_err(|problem| answer.incomplete.push(problem)) else { continue };
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let mut text = encoding_rs::UTF_8.decode(&bytes).0;
+        if let Ok(list) = serde_json::from_str::<Vec<Value>>(&text) {
+            text = list.iter().map(|story| format!("{story}\n")).collect();
+        } else if text.trim().is_empty() {
+            answer.skipped.push(entry.problem("is empty", "Export it again, or remove it"));
+        }
         let mut any_read = false;
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
         let (stories, problem) = sift(lines.map(|(number, line)| {

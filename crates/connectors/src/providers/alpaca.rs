@@ -32,7 +32,10 @@ struct Alpaca {
 }
 
 pub fn open(setup: &Setup) -> Option<Arc<dyn Source>> {
-    let (id, secret) = (setup.secrets.get(KEY_ID)?, setup.secrets.get(SECRET_KEY)?);
+    // Half a key switches it on too, so that the mistake shows as a refusal.
+    let halves = [KEY_ID, SECRET_KEY].map(|name| setup.secrets.get(name).cloned());
+    halves.iter().flatten().next()?;
+    let [id, secret] = &halves.map(Option::unwrap_or_default);
     let client = setup.client("alpaca", "Alpaca").key(KEY_ID, id).key(SECRET_KEY, secret);
     let client = client.header("apca-api-key-id", id.clone()).header("apca-api-secret-key", secret.clone());
     Some(Arc::new(Alpaca { client, symbols: setup.us_symbols() }))

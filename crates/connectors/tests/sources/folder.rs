@@ -87,6 +87,13 @@ async fn news_that_is_frozen_or_unreadable_is_not_a_quiet_day() {
 }
 
 #[tokio::test]
+async fn a_json_list_is_read_like_lines_and_an_empty_export_is_named() {
+    let list = "[\n {\"title\": \"Acme wins\",\n \"published_at\": \"2027-03-09\"}\n]";
+    let answer = ask(&[("news/a.json", list), ("news/b.jsonl", "")], news(None)).await.unwrap();
+    assert_eq!((&*answer.stories[0].title, &*answer.skipped[0].cause), ("Acme wins", "news/b.jsonl is empty"));
+}
+
+#[tokio::test]
 async fn filings_are_matched_by_cik_and_visible_from_their_acceptance() {
     let results = "Results of Operations and Financial Condition";
     let files = [
@@ -117,7 +124,7 @@ async fn a_calendar_date_stays_a_date_and_keeps_its_timing_and_status() {
                STATUS:CONFIRMED\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;TZID=Pacific Standard Time:20270312T100000\r\n\
                SUMMARY:BOLT investor day\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20270312\r\n\
                SUMMARY:Acme launch\r\nSTATUS:CANCELLED\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n";
-    let csv = "Date;Symbol;Type;When;Confirmed\n10.03.2027;bolt;Earnings;AMC;yes\n";
+    let csv = "Date;Symbol;Type;When;Confirmed\n10.03.2027;bolt.;Earnings;AMC;yes\n";
     let answer = ask(&[("calendar/a.ics", ics), ("calendar/b.csv", csv)], events()).await.unwrap();
     let read: Vec<_> = answer
         .events

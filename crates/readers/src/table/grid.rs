@@ -1,11 +1,13 @@
 //! A file's cells: each sheet of a workbook, or a text file under each separator.
 
-use std::{io::Cursor, rc::Rc};
+use std::{collections::BTreeMap, io::Cursor, rc::Rc};
 
-use calamine::{Data, Reader};
+use calamine::{Data, Reader, Xlsx};
 use domain::source::Problem;
 
 const WORKBOOKS: [&str; 4] = [".xlsx", ".xlsm", ".xls", ".ods"];
+const MAX_UNPACKED: u128 = 256 << 20;
+const MAX_CELLS: usize = 5_000_000;
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 pub struct Grid {
@@ -17,10 +19,7 @@ pub struct Grid {
 
 pub fn candidates(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Problem> {
     if WORKBOOKS.iter().any(|extension| name.to_lowercase().ends_with(extension)) {
-        let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
-            Problem::new(format!("{name} is not a workbook that can be opened"), "Save it again, with no password")
-        })?;
-        return Ok(workbook.worksheets().into_iter().map(|(_, range)| sheet(&range)).collect());
+        return sheets(name, bytes);
     }
     // One kind of line end, so that line numbers are the editor's.
     let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
@@ -40,10 +39,33 @@ fn separated(text: Rc<[u8]>, separator: u8) -> Grid {
     Grid { rows: Box::new(rows), points: separator != b';' }
 }
 
-fn sheet(range: &calamine::Range<Data>) -> Grid {
-    let first = range.start().map_or(1, |(row, _)| row as usize + 1);
-    let rows: Vec<_> = (first..).zip(range.rows().map(|cells| cells.iter().map(text).collect())).collect();
-    Grid { rows: Box::new(rows.into_iter()), points: true }
+/// Cell by cell, since one stray value in a far corner would make a whole range billions of cells.
+fn sheets(name: &str, bytes: &[u8]) -> Result<Vec<Grid>, Problem> {
+    let damaged =
+        || Problem::new(format!("{name} is not a workbook that can be opened"), "Save it as XLSX, with no password");
+    let too_large = || Problem::new(format!("{name} is too large a workbook"), "Save only the sheets that are needed");
+    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?.decompressed_size();
+    if unpacked.is_some_and(|size| size > MAX_UNPACKED) {
+        return Err(too_large());
+    }
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|_| damaged())?;
+    let (mut grids, mut room) = (Vec::new(), MAX_CELLS);
+    for sheet in workbook.sheet_names() {
+        // A chart has a sheet of its own, with no cells.
+        let Ok(mut cells) = workbook.worksheet_cells_reader(&sheet) else { continue };
+        let mut rows: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        while let Some(cell) = cells.next_cell().map_err(|_| damaged())? {
+            let ((row, column), value) = (cell.get_position(), text(&cell.get_value().clone().into()));
+            if !value.is_empty() {
+                let (row, width) = (rows.entry(row as usize + 1).or_default(), column as usize + 1);
+                room = room.checked_sub(width.saturating_sub(row.len())).ok_or_else(too_large)?;
+                row.resize(row.len().max(width), String::new());
+                row[width - 1] = value;
+            }
+        }
+        grids.push(Grid { rows: Box::new(rows.into_iter()), points: true });
+    }
+    Ok(grids)
 }
 
 fn text(cell: &Data) -> String {

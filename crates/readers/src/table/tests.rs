@@ -45,6 +45,19 @@ fn a_time_is_new_yorks_unless_it_has_an_offset() {
     assert_eq!(moment("07/01/2031 05:30"), None);
 }
 
+#[test]
+fn a_workbooks_true_numbers_are_never_ambiguous_and_a_far_cell_costs_little() {
+    let (headings, mut rows) = (["close".to_owned()], vec![vec!["Prices"], vec!["", "Close"], vec!["", "1.234"]]);
+    rows.extend(vec![Vec::new(); 20_000]);
+    rows.push([vec![""; 16_000], vec!["stray"]].concat());
+    let bytes = crate::document::tests::workbook(&rows.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let table = Table::read("x.XLSX", &bytes, [("close", &headings[..])], &["close"]).unwrap();
+    assert_eq!(
+        table.rows().map(|row| (row.line, row.number("close"))).collect::<Vec<_>>(),
+        [(3, Ok(Some(dec!(1.234))))]
+    );
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
