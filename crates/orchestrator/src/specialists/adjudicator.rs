@@ -16,7 +16,10 @@ use readers::news::Scope;
 
 use super::{Assignment, Finding, finding::Ruling, quoted};
 use crate::{
-    draft::{move_gap, move_key, move_name, words::and},
+    draft::{
+        move_gap, move_key, move_name,
+        words::{and, fall_or_rise},
+    },
     workbook::Place,
 };
 
@@ -35,7 +38,11 @@ pub enum Ground {
     Story {
         scope: Scope,
         source: Arc<Evidence>,
-        origins: usize,
+        /// The independent, credible origins of its event.
+        origins: Vec<String>,
+        is_results: bool,
+        /// Whether it reads as good news beside a fall, or the reverse.
+        is_contrary: bool,
     },
     /// The sector's or the market's own move.
     Group,
@@ -47,13 +54,31 @@ impl Candidate {
     fn verdict(&self) -> Verdict {
         match &self.ground {
             _ if self.objection.is_some() => Verdict::NotUsable,
-            Ground::Story { origins, .. } if self.strength == Cause::Named || *origins >= 2 => Verdict::Supported,
+            Ground::Story { origins, .. } if self.strength == Cause::Named || origins.len() >= 2 => Verdict::Supported,
             _ => Verdict::PartialContext,
         }
     }
 
     fn is_the_companys(&self) -> bool {
         matches!(self.ground, Ground::Story { scope: Scope::Company, .. })
+    }
+
+    /// What a company's own event leaves for the analyst to check.
+    fn question(&self, moved: &Move) -> Option<String> {
+        let Ground::Story { source, is_results, is_contrary, .. } = &self.ground else { return None };
+        let (ticker, outlet, noun) = (&moved.ticker, &source.from.publisher, fall_or_rise(moved.percent));
+        match (self.strength, is_results) {
+            (_, true) if *is_contrary => Some(format!(
+                "{ticker}: which line of the results or guidance accounts for the {noun}, given what {outlet} reports?"
+            )),
+            (Cause::Partial, true) => {
+                Some(format!("{ticker}: does the company's own release bear out what {outlet} reports?"))
+            }
+            (Cause::Partial, false) => {
+                Some(format!("{ticker}: does the company or a second source confirm what {outlet} reports?"))
+            }
+            _ => None,
+        }
     }
 
     fn describe(&self) -> String {
@@ -110,11 +135,7 @@ pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding
     } else {
         finding.gaps.push(move_gap(moved, cause, job.rules));
     }
-    if let Some(Ground::Story { source, origins: ..2, .. }) =
-        story.filter(|_| is_own && cause == Cause::Partial).map(|story| &story.ground)
-    {
-        let question =
-            format!("{ticker}: does the company or a second source confirm what {} reports?", source.from.publisher);
+    if let Some(question) = story.filter(|_| is_own).and_then(|story| story.question(moved)) {
         finding.ask(from_ref(ticker), question, claims[..1].to_vec(), Materiality::Material);
     }
     finding.rulings.push(Ruling { ticker: ticker.clone(), window: moved.window, cause, claims });

@@ -28,8 +28,10 @@ use crate::{
     workbook::Place,
 };
 
-/// The group's move is part of a company's when the funds explain at least this share of it.
+/// The group's move is part of a company's when it is at least this share of it.
 const LEAST_SHARE: Decimal = dec!(0.25);
+/// Where the funds explain this share of a company's move, the group's cause is part of its own.
+const MUCH_SHARE: Decimal = dec!(0.5);
 /// Candidates past these many are not worth a ruling.
 const MOST_CANDIDATES: usize = 5;
 
@@ -44,7 +46,10 @@ pub fn investigate(job: &Assignment) -> Option<Finding> {
 
 fn company(job: &Assignment, moved: &Move) -> Option<Finding> {
     let stories = stories(job, moved).into_iter().take(MOST_CANDIDATES).filter_map(|found| story(&moved.ticker, found));
-    let candidates: Vec<Candidate> = stories.chain(unlicensed(job, moved)).chain(group_share(job, moved)).collect();
+    let stories: Vec<Candidate> = stories.collect();
+    let shared = stories.iter().all(|story| story.objection.is_some()).then(|| sectors_cause(job, moved)).flatten();
+    let candidates: Vec<Candidate> =
+        (stories.into_iter().chain(shared)).chain(unlicensed(job, moved)).chain(group_share(job, moved)).collect();
     if candidates.len() < 2 {
         return Some(adjudicator::rule(job, moved, &candidates));
     }
@@ -56,8 +61,7 @@ fn company(job: &Assignment, moved: &Move) -> Option<Finding> {
 fn sector(job: &Assignment, window: Window) -> Option<Finding> {
     let (market, evidence) = (&job.scan.market, &job.book.evidence);
     let percent = market.sector_move(window, job.rules, job.book)?;
-    let causes = job.scan.causes_of_sector(percent, window, job.rules, job.book);
-    let cause = causes.into_iter().find(|found| found.strength() > Cause::None);
+    let cause = best(job.scan.causes_of_sector(percent, window, job.rules, job.book));
     let story = cause.and_then(|cause| quoted(&[], &cause.quote));
     let mut finding =
         Finding::new(if story.is_some() { "A cause common to the group" } else { "No cause for the group" });
@@ -65,8 +69,7 @@ fn sector(job: &Assignment, window: Window) -> Option<Finding> {
     let group = market.with_the_group(window, job.rules, evidence)?;
     let moves = job.book.run.moves.iter().filter(|moved| moved.window == window);
     for moved in moves.clone().filter(|moved| moved.with_sector) {
-        let best = stories(job, moved).into_iter().find(|found| found.strength() > Cause::None);
-        if best.as_ref().is_some_and(|best| best.scope == Scope::Company || story.is_none()) {
+        if best(stories(job, moved)).is_some_and(|best| best.scope == Scope::Company || story.is_none()) {
             finding.leads.push((market.lead_for(moved), vec![Factor::LargeMove]));
         }
         let share = finding.say(Place::Company(moved.ticker.clone()), group.clone(), Materiality::Minor);
@@ -130,7 +133,9 @@ fn story(ticker: &Ticker, found: news::Candidate) -> Option<Candidate> {
         ground: Ground::Story {
             scope: found.scope,
             source: found.quote.evidence.clone(),
-            origins: found.origins.len(),
+            origins: found.origins.clone(),
+            is_results: found.kind.is_some_and(news::Kind::is_earnings),
+            is_contrary: found.is_contrary,
         },
         strength,
         objection: found.objection.map(|objection| objection.label()),
@@ -163,12 +168,28 @@ fn unlicensed(job: &Assignment, moved: &Move) -> Option<Candidate> {
     })
 }
 
+/// The cause of the sector's move, where the funds account for much of this one.
+fn sectors_cause(job: &Assignment, moved: &Move) -> Option<Candidate> {
+    let percent = job.scan.market.sector_move(moved.window, job.rules, job.book)?;
+    let explained = moved.split.map_or(percent, |split| moved.percent - split.own);
+    if percent.is_sign_negative() != moved.percent.is_sign_negative() || explained / moved.percent < MUCH_SHARE {
+        return None;
+    }
+    let candidate = story(&moved.ticker, best(job.scan.causes_of_sector(percent, moved.window, job.rules, job.book))?)?;
+    Some(Candidate { strength: Cause::Partial, ..candidate })
+}
+
+fn best(candidates: Vec<news::Candidate>) -> Option<news::Candidate> {
+    candidates.into_iter().find(|found| found.strength() > Cause::None)
+}
+
 pub fn group_share(job: &Assignment, moved: &Move) -> Option<Candidate> {
     let market = &job.scan.market;
     let fund = market.value(group_fund(job.rules)?.0, moved.window, Statistic::Change, job.book)?;
     let explained = moved.split.map_or(fund, |split| moved.percent - split.own);
     let share = |part: Decimal| part / moved.percent;
-    let is_share = share(fund) > Decimal::ZERO && share(explained).max(share(fund)) >= LEAST_SHARE;
+    // A small move of the group says little about a large one, however high the company's beta.
+    let is_share = share(fund) >= LEAST_SHARE || (share(explained) >= MUCH_SHARE && share(fund) > Decimal::ZERO);
     let claim = market.with_the_group(moved.window, job.rules, &job.book.evidence).filter(|_| is_share)?;
     Some(Candidate { claims: vec![claim], ground: Ground::Group, strength: Cause::Partial, objection: None })
 }

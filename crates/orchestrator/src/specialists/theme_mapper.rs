@@ -27,6 +27,9 @@ pub fn map(job: &Assignment) -> Option<Finding> {
         Finding::new(format!("Touches {}", if touched.is_empty() { "the sector".into() } else { and(&touched) }));
     let place = Place::Theme(name.clone());
     let fact = finding.say(place.clone(), quoted(&touched, &news.quote)?, Materiality::Minor);
+    if let Some(other) = news.other_quote.as_ref().and_then(|other| quoted(&touched, other)) {
+        finding.say(place.clone(), other, Materiality::Minor);
+    }
     finding.say_why(place, Claim::inference(&touched, &theme.matters, vec![fact.clone()], vec![theme.matters.clone()]));
     // A company that the theme's own passage names is not quiet.
     for ticker in &news.quoted_companies {

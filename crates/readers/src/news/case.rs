@@ -13,7 +13,7 @@ use super::{
     News,
     causes::{Candidate, Objection, Scope},
     distinct,
-    kinds::Reach,
+    kinds::{Reach, Tone},
     query::CauseQuery,
     report::Report,
     testimony::{Bearing, Testimony},
@@ -62,7 +62,9 @@ impl<'a> Case<'a> {
             scope: self.first.scope.clone(),
             is_primary: self.any(|testimony| self.is_own_release(testimony)),
             objection: self.objection(),
+            is_contrary: self.is_contrary(best),
             can_be_named: is_whole
+                && self.is_confirmed()
                 && self.any(|testimony| testimony.is_early)
                 && self.first.event.is_major()
                 && !self.is_denied(),
@@ -86,12 +88,26 @@ impl<'a> Case<'a> {
         distinct(credible.map(|testimony| testimony.report.origin.clone()))
     }
 
+    /// Whether the company disclosed it, or two credible origins made it their story. A sentence in passing backs an
+    /// event but does not confirm it.
+    fn is_confirmed(&self) -> bool {
+        let is_about_it = |testimony: &&&Testimony| {
+            let Testimony { report, event, .. } = testimony;
+            let in_headline =
+                |actor| report.statements.iter().any(|other| other.is_headline && other.named.contains(actor));
+            report.is_credible()
+                && (event.actors.is_empty() || event.actors.iter().any(in_headline) || report.companies.len() == 1)
+        };
+        let origins = distinct(self.alike.iter().filter(is_about_it).map(|testimony| &testimony.report.origin));
+        origins.len() >= 2 || self.any(|testimony| self.is_own_release(testimony))
+    }
+
     fn is_own_release(&self, testimony: &Testimony) -> bool {
         testimony.report.issuer.is_some() && testimony.report.issuer == self.query.ticker
     }
 
     fn rank(&self) -> i32 {
-        let fits = self.first.event.tone.is_none_or(|tone| tone == self.query.direction());
+        let fits = !self.is_contrary(self.first);
         let is_own_news = self.first.scope == Scope::Company && self.first.event.is_major();
         let is_likeliest =
             is_own_news && if self.query.is_shared() { fits && self.first.bearing >= Bearing::Story } else { true };
@@ -139,20 +155,44 @@ impl<'a> Case<'a> {
 
     /// The looser its tie to the move, the weightier and the better sourced an event has to be.
     fn is_slight(&self) -> bool {
-        let Testimony { event, report, statement, .. } = self.first;
+        let Testimony { event, report, statement, scope, .. } = self.first;
         let is_credible = self.any(|testimony| testimony.report.is_credible());
         let is_backed = is_credible || self.voices() >= 2;
-        let has_direction = event.tone.is_some() || event.kind.is_some_and(|kind| kind.reach < Reach::Sector);
         let is_enough = match self.first.bearing {
             Bearing::Direct => event.kind.is_some() || is_credible,
             Bearing::Group => event.weight() >= 3 || (is_credible && self.voices() >= 2),
             Bearing::Story => event.weight() >= 3 && (is_backed || report.is_news(statement)),
-            Bearing::Own => event.is_major() && is_backed && has_direction && self.stands_out(),
+            Bearing::Own => self.explains_unaided(),
             Bearing::Neighbour | Bearing::Witness => {
-                event.weight() >= 3 && is_backed && has_direction && (statement.explains || self.voices() >= 2)
+                event.weight() >= 3 && is_backed && (statement.explains || self.voices() >= 2)
             }
         };
-        !is_enough
+        // An unknown outlet will blame any move on last month's results, or on somebody else's good news.
+        let is_stock_phrase = match scope {
+            Scope::Company => event.is_earnings() && !self.query.is_large(),
+            _ => self.is_contrary(self.first),
+        };
+        !is_enough || (is_stock_phrase && !is_backed)
+    }
+
+    /// Whether the company's own event can stand as the cause although no story says that it is.
+    fn explains_unaided(&self) -> bool {
+        let event = self.first.event;
+        if self.any(|testimony| self.is_own_release(testimony)) {
+            return event.is_major();
+        }
+        let fits = event.tone == Some(self.query.direction());
+        let has_direction =
+            fits || (!self.query.is_shared() && event.kind.is_some_and(|kind| kind.reach < Reach::Sector));
+        // Companies announce good news every week, so it takes more to show that this piece mattered.
+        let needed = if event.tone == Some(Tone::Bad) { Trust::Medium } else { Trust::High };
+        let is_well_told =
+            event.is_earnings() || self.voices() >= 2 || self.any(|testimony| testimony.report.trust >= needed);
+        event.is_major() && has_direction && is_well_told && self.stands_out()
+    }
+
+    fn is_contrary(&self, testimony: &Testimony) -> bool {
+        testimony.event.tone.is_some_and(|tone| tone != self.query.direction())
     }
 
     fn is_denied(&self) -> bool {
@@ -165,7 +205,7 @@ impl<'a> Case<'a> {
         let all = self.query.ticker.iter().flat_map(|ticker| self.news.naming(ticker));
         let origins: BTreeSet<_> =
             all.filter(|report| report.published_at >= self.query.start).map(|report| &report.origin).collect();
-        self.voices() * SHARE_OF_VOICE >= origins.len() || self.any(|testimony| self.is_own_release(testimony))
+        self.voices() * SHARE_OF_VOICE >= origins.len()
     }
 
     /// The sentences that could be quoted, best first: tied to the move, well put, and in the words that others use.
@@ -182,6 +222,7 @@ impl<'a> Case<'a> {
             let merits = [
                 (self.is_own_release(testimony), 10),
                 (testimony.report.is_credible(), 2),
+                (testimony.scope != Scope::Company && testimony.statement.explains, 6),
                 // The brief gives the move itself, so a company's event is best told without it.
                 (testimony.scope == Scope::Company && testimony.statement.price.is_none() && fit > 0, 4),
                 (testimony.report.trust >= Trust::High, 1),

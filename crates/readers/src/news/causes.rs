@@ -27,7 +27,9 @@ pub struct Candidate {
     /// Whether the company itself disclosed it.
     pub is_primary: bool,
     pub objection: Option<Objection>,
-    /// Whether it could be the whole cause of the move asked about, and is known to have come first.
+    /// Whether `quote` reads as good news beside a fall, or as bad news beside a rise.
+    pub is_contrary: bool,
+    /// Whether it could be the whole cause of the move asked about, is confirmed, and is known to have come first.
     pub(super) can_be_named: bool,
     pub(super) rank: i32,
 }
@@ -63,10 +65,9 @@ impl Objection {
 
 impl Candidate {
     pub fn strength(&self) -> Cause {
-        let is_confirmed = self.is_primary || (self.origins.len() >= 2 && !self.quote.is_hedged);
         match self.objection {
             Some(_) => Cause::None,
-            None if self.can_be_named && is_confirmed => Cause::Named,
+            None if self.can_be_named && (self.is_primary || !self.quote.is_hedged) => Cause::Named,
             None => Cause::Partial,
         }
     }
@@ -134,6 +135,7 @@ fn add_filing(told: &mut Vec<(Candidate, Option<&Event>)>, query: &CauseQuery, t
         kind,
         scope: Scope::Company,
         is_primary: true,
+        is_contrary: false,
         objection: timing.or(is_other_way.then_some(Objection::PointsTheOtherWay)),
         // What is quoted from a call is its guidance.
         can_be_named: kind.is_some_and(Kind::is_major) || filing.evidence.from.kind == EvidenceKind::Transcript,

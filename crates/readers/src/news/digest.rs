@@ -7,6 +7,8 @@ use domain::{
     evidence::{EvidenceId, Trust},
 };
 
+use rust_decimal::{Decimal, dec};
+
 use super::{
     News,
     cues::Mark,
@@ -16,10 +18,11 @@ use super::{
     names::Party,
     report::{Quote, Report},
     sentence::Sentence,
-    statement::Statement,
+    statement::{Statement, amounts},
 };
 
 const MOST_UPDATES: usize = 3;
+const LARGE_AMOUNT: Decimal = dec!(1_000_000_000);
 
 /// One event at one company, however many stories tell of it.
 #[derive(Clone, Debug)]
@@ -31,7 +34,7 @@ pub struct Update {
     /// That of its best source.
     pub trust: Trust,
     pub themes: Vec<String>,
-    /// The kind's weight, and one more each for a primary source and for a second credible origin.
+    /// The kind's weight, one more for a primary source, and one for a second origin or a well-sourced large amount.
     pub strength: i32,
     /// Whether its best source only passes on another outlet's report.
     pub is_second_hand: bool,
@@ -56,6 +59,8 @@ pub struct ThemeNews {
     /// As the rules name it.
     pub name: String,
     pub quote: Quote,
+    /// The best passage of another story, for a page that has already used `quote`.
+    pub other_quote: Option<Quote>,
     /// The covered companies that the stories name on it.
     pub companies: Vec<Ticker>,
     /// Those of them that `quote` itself names.
@@ -147,7 +152,12 @@ impl News {
         let credible: Vec<_> = tellings.into_iter().filter(|telling| telling.report.is_credible()).collect();
         let Telling { report, statement } = best(&credible).filter(|_| is_wide && is_backed)?;
         let quoted_companies = statement.named.iter().filter_map(|party| party.ticker().cloned()).collect();
+        let others: Vec<_> = credible
+            .into_iter()
+            .filter(|other| other.report.origin != report.origin && other.is_credible_event())
+            .collect();
         Some(ThemeNews {
+            other_quote: best(&others).map(|other| other.report.quote(other.statement)),
             name: name.to_owned(),
             quote: report.quote(statement),
             companies,
@@ -199,6 +209,8 @@ fn update(tellings: &[Telling]) -> Option<Update> {
     let origins = credible_origins(tellings);
     let in_headlines = tellings.iter().filter(|telling| telling.statement.is_headline);
     let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 3 - origins.len().min(1);
+    let is_large = report.trust >= Trust::High
+        && amounts(report.quote(statement).text()).iter().any(|amount| amount.value >= LARGE_AMOUNT);
     let trust = tellings.iter().map(|telling| telling.report.trust).max()?;
     let is_announced = |telling: &Telling| {
         telling.is_credible_event()
@@ -207,7 +219,7 @@ fn update(tellings: &[Telling]) -> Option<Update> {
     (tellings.iter().any(is_announced) || is_widely_told).then(|| Update {
         quote: report.quote(statement),
         kind,
-        strength: kind.weight + i32::from(trust == Trust::Primary) + i32::from(origins.len() >= 2),
+        strength: kind.weight + i32::from(trust == Trust::Primary) + i32::from(origins.len() >= 2 || is_large),
         origins,
         trust,
         themes: report.themes.clone(),

@@ -18,6 +18,8 @@ use super::{
 const UNLISTED_WEIGHT: i32 = 2;
 /// A name further than this many words after an event is no party to it.
 const PARTY_WORDS: usize = 8;
+/// A name this near before an event, with no verb between, is only its label: "the Acme supply deal".
+const LABEL_WORDS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Event {
@@ -66,8 +68,7 @@ impl<'a> Sentence<'a> {
     /// The event of a sentence that explains no move. What it concedes, or sets as the scene, is left out.
     pub fn plain_event(&self) -> Option<Event> {
         let part = self.unconceded(self.span.clone());
-        let scene =
-            self.cues(&part).find(|found| matches!(found.cue, Cue::Mark(Mark::Scene) | Cue::Link(Link::Reversing)));
+        let scene = self.first(&part, Cue::Mark(Mark::Scene));
         self.event(&(part.start..scene.map_or(part.end, |found| found.span.start)), None)
     }
 
@@ -89,7 +90,9 @@ impl<'a> Sentence<'a> {
     pub fn event(&self, part: &Span, moved: Option<&PriceMove>) -> Option<Event> {
         let listed = self.main_cue(part);
         let kind = listed.and_then(|found| found.cue.kind());
-        let cue = listed.or_else(|| moved.and(self.first(part, Cue::Mark(Mark::Act))));
+        let cue = listed.or_else(|| {
+            moved.and(self.cues(part).find(|found| matches!(found.cue, Cue::Mark(Mark::Act | Mark::Hedge))))
+        });
         let reach = kind.map_or(Reach::Company, |kind| kind.reach);
         let actors = cue.map(|cue| self.actors(part, cue, reach, moved)).unwrap_or_default();
         // "Earnings" or "launches" that are nobody's in particular are no event.
@@ -145,7 +148,10 @@ impl<'a> Sentence<'a> {
         let near =
             || self.companies(&after).filter(|name| self.words_between(after.start, name.span.start) <= PARTY_WORDS);
         let is_source = |at: usize| is_listed("sources", last_word(&self.story[..at]));
-        let mut named: Vec<&Mention> = self.companies(&before).collect();
+        // In "Acme drags down Bolt after weak guidance", the guidance is Acme's.
+        let push = self.cues(&before).find(|found| matches!(found.cue, Cue::Link(Link::Drags | Link::Lifts)));
+        let mut named: Vec<&Mention> =
+            self.companies(&(before.start..push.map_or(before.end, |push| push.span.start))).collect();
         let owner = named.iter().any(|name| self.acts(name, &before));
         match reach {
             Reach::Company if named.is_empty() => named.extend(near().skip_while(|name| !is_source(name.span.start))),
@@ -193,7 +199,7 @@ impl<'a> Sentence<'a> {
     fn acts(&self, name: &Mention, before: &Span) -> bool {
         let word = self.story[name.span.start..].split(' ').next().unwrap_or_default();
         is_possessive(word)
-            || self.words_between(name.span.end, before.end) > 1
+            || self.words_between(name.span.end, before.end) > LABEL_WORDS
             || self.is(&(name.span.end..before.end + 1), Mark::Act)
     }
 
@@ -219,8 +225,16 @@ impl<'a> Sentence<'a> {
             _ if self.is(part, Mark::Relief) => Some(Tone::Good),
             std::cmp::Ordering::Greater => Some(Tone::Good),
             std::cmp::Ordering::Less => Some(Tone::Bad),
-            std::cmp::Ordering::Equal => None,
+            std::cmp::Ordering::Equal => self.cues(part).find_map(|found| self.trend(found)),
         }
+    }
+
+    /// The direction of a verb that an event's own words hold: "revenue falls".
+    fn trend(&self, found: &Found) -> Option<Tone> {
+        let Cue::Movement(direction) = found.cue else { return None };
+        self.cues(&self.span)
+            .any(|event| event.cue.kind().is_some() && event.span.contains(&found.span.start))
+            .then_some(direction)
     }
 
     /// Without the names and sector words, which any two stories about a company share.

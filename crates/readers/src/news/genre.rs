@@ -78,6 +78,8 @@ pub fn promotion(story: &str, headline: &str, is_wire: bool) -> Option<Reason> {
 
 /// Whether a headline announces a view, a question or a list.
 pub fn is_opinion(headline: &str) -> bool {
+    // What follows a bar is the site's own label.
+    let headline = headline.split(" | ").next().unwrap_or(headline);
     let all: Vec<&str> = words(headline).collect();
     let is_count = |word: &str| word.parse::<u8>().is_ok_and(|count| (1..=20).contains(&count));
     let counts_stocks =

@@ -59,7 +59,7 @@ impl Kind {
     }
 
     /// Whether it comes with a company's results, of which there is one set a day and which can move a stock either way.
-    pub(super) fn is_earnings(&self) -> bool {
+    pub fn is_earnings(&self) -> bool {
         self.occasion() == "earnings"
     }
 

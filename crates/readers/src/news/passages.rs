@@ -51,7 +51,10 @@ fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
             ',' if is_headline && is_second_headline(before, after) => true,
             ',' => is_listed("joints", first_word(after)) || is_lead_in(&story[start..=at]),
             // Feeds drop the break between paragraphs: "in charges.The company".
-            '.' => last_word(before).len() > 2 && after.starts_with(char::is_uppercase) && first_word(after).len() > 1,
+            '.' => {
+                last_word(before).len() > 2
+                    && (after.starts_with('(') || (is_capitalised(after) && first_word(after).len() > 1))
+            }
             ':' => {
                 is_headline && after.starts_with(' ') && !before.ends_with(char::is_uppercase) && is_statement(after)
             }

@@ -8,6 +8,7 @@ use super::{
     kinds::Tone,
     names::{Mention, Party},
     sentence::Sentence,
+    wording::first_word,
 };
 
 #[derive(Clone, Debug)]
@@ -31,8 +32,18 @@ impl PriceMove {
 }
 
 impl Sentence<'_> {
-    pub fn explanation(&self) -> Option<Explanation> {
-        let main = self.after_concession();
+    /// `previous` is the price move of the sentence before, which "The fall came after..." goes on to explain.
+    pub fn explanation(&self, previous: Option<&PriceMove>) -> Option<Explanation> {
+        let referring = self.first(&(self.span.start..self.span.start + 1), Cue::Subject(Subject::TheMove));
+        if let Some((price, referring)) = previous.zip(referring) {
+            let link = self.cues(&self.span).find(|found| self.is_because(found, referring))?;
+            return Some(Explanation {
+                price: price.clone(),
+                effect: referring.span.clone(),
+                reason: Some(self.unconceded(link.span.end..self.span.end)),
+            });
+        }
+        let main = self.main_clause();
         let moved = self.cues(&main).find_map(|found| Some((found, self.price_direction(found)?)));
         let pushed = self.cues(&main).find_map(|found| self.pushed(found, main.start));
         let Some((verb, direction)) = moved else { return pushed };
@@ -50,8 +61,12 @@ impl Sentence<'_> {
         Some(self.explained(self.unconceded(effect), direction, reason))
     }
 
-    fn after_concession(&self) -> Span {
-        self.unconceded(self.span.clone()).start..self.span.end
+    /// Without an opening concession, and without a second headline that "&" joins to the first one's reason.
+    fn main_clause(&self) -> Span {
+        let start = self.unconceded(self.span.clone()).start;
+        let link = self.first(&self.span, Cue::Link(Link::Because)).filter(|_| self.is_headline);
+        let joint = link.and_then(|link| Some(link.span.end + self.text(&(link.span.end..self.span.end)).find(" & ")?));
+        start..joint.unwrap_or(self.span.end).max(start)
     }
 
     /// The direction of a cue that tells of a price, as opposed to revenue or costs.
@@ -61,10 +76,17 @@ impl Sentence<'_> {
         let is_within = |from: usize, words: usize| self.words_between(from, before.end) <= words;
         let is_metric = |found: &Found| found.cue == Cue::Subject(Subject::Metric);
         let is_adjective = self.cues(&after).any(|next| is_metric(next) && next.span.start == after.start + 1);
-        let subject = self.cues(&before).rfind(|earlier| matches!(earlier.cue, Cue::Subject(_)));
+        let is_subject = |found: &&Found| matches!(found.cue, Cue::Subject(subject) if subject != Subject::TheMove);
+        // "A drop in bank stocks" has its subject after it.
+        let object =
+            self.cues(&after).find(is_subject).filter(|next| self.words_between(after.start, next.span.start) <= 3);
+        let is_noun_of_price = first_word(self.text(&after)) == "in"
+            && object.is_some_and(|next| !is_metric(next) && self.text(&next.span).ends_with('s'));
+        let subject = self.cues(&before).rfind(is_subject);
         let name = self.names(&before).rfind(|name| name.party != Party::Sector || is_within(name.span.end, 0));
         let is_price = match (subject, name) {
             _ if is_adjective => false,
+            (None, _) if is_noun_of_price => true,
             (subject, Some(name)) if subject.is_none_or(|subject| subject.span.end <= name.span.start) => {
                 let owns_shares = subject.is_some_and(|subject| !is_metric(subject));
                 let owns_other = self.story[name.span.end..].starts_with(['\'', '’']) && !is_within(name.span.end, 1);
@@ -103,7 +125,10 @@ impl Sentence<'_> {
         let goes_on = self.cues(&effect).any(|later| self.is_because(later, found));
         let has_event = self.cues(&(start..found.span.start)).any(|earlier| earlier.cue.kind().is_some());
         let reason = start..if goes_on && !has_event { effect.end } else { found.span.start };
-        is_price.then(|| self.explained(effect, direction, Some(reason)))
+        // In "Acme fell, dragging the sector down", one move only follows another.
+        let is_a_move =
+            !has_event && !goes_on && self.cues(&reason).any(|earlier| self.price_direction(earlier).is_some());
+        (is_price && !is_a_move).then(|| self.explained(effect, direction, Some(reason)))
     }
 
     fn explained(&self, effect: Span, direction: Tone, reason: Option<Span>) -> Explanation {

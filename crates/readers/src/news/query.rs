@@ -7,6 +7,8 @@ use super::{kinds::Tone, names::Party, report::Quote};
 
 /// A smaller move of the sector or of a peer is noise.
 const NOTABLE_PERCENT: Decimal = dec!(2);
+/// A move of this size is itself a sign that the results which a story cites are new.
+const LARGE_PERCENT: Decimal = dec!(8);
 /// The sector's news can explain a move of which the sector made at least this share.
 const SECTOR_SHARE: Decimal = dec!(0.4);
 /// The source of a read-through moves at least this share of the way.
@@ -49,6 +51,10 @@ impl CauseQuery {
     /// Whether the sector went the same way, far enough for its news to be part of the story.
     pub(super) fn is_shared(&self) -> bool {
         self.ticker.is_none() || self.with_sector || self.is_echoed(self.sector_percent, SECTOR_SHARE)
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.percent.abs() >= LARGE_PERCENT
     }
 
     /// Whether the session before went the same way.

@@ -97,11 +97,11 @@ impl Report {
         let in_headline =
             || mentions.iter().filter(|mention| mention.span.start < headline.len() && mention.is_company());
         let topic = topic(story, in_headline());
-        let read = |piece: passages::Piece| {
+        let mut statements: Vec<Statement> = Vec::new();
+        for piece in passages::pieces(text) {
             let sentence = Sentence::new(text, piece.span, piece.is_headline, &mentions, topic.as_ref());
-            Statement::read(&sentence, piece.is_whole, time::date_of(published_at))
-        };
-        let statements: Vec<_> = passages::pieces(text).into_iter().map(read).collect();
+            statements.push(Statement::read(&sentence, piece.is_whole, time::date_of(published_at), statements.last()));
+        }
         let origin = reader.outlets.origin(story, &mentions, &statements);
         let on_theme: Vec<_> = (statements.iter().enumerate())
             .flat_map(|(at, statement)| {

@@ -73,9 +73,9 @@ impl<'a> Sentence<'a> {
         part.start..self.text(&part).find(", ").map_or(part.end, |at| part.start + at)
     }
 
-    /// `part` without what it concedes: "despite strong sales".
+    /// `part` without what it concedes or undoes: "despite strong sales", "rebounding from weak ones".
     pub fn unconceded(&self, part: Span) -> Span {
-        match self.first(&part, Cue::Link(Link::Despite)) {
+        match self.cues(&part).find(|found| matches!(found.cue, Cue::Link(Link::Despite | Link::Reversing))) {
             Some(found) if found.span.start == part.start => self.to_comma(part.clone()).end..part.end,
             Some(found) => part.start..found.span.start,
             None => part,

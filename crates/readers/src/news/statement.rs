@@ -29,6 +29,8 @@ pub struct Statement {
     pub named: Vec<Party>,
     /// The days that it names, none later than the story's own.
     pub dates: Vec<NaiveDate>,
+    /// The day on which it says that the price moved.
+    pub moved_on: Option<NaiveDate>,
     /// How well it would read as a quotation. `None` if it cannot be quoted.
     pub polish: Option<i32>,
     /// The terms of what it denies, if it is a denial.
@@ -38,9 +40,9 @@ pub struct Statement {
 
 impl Statement {
     /// `is_whole` is false for a sentence that the feed cut short.
-    pub fn read(sentence: &Sentence, is_whole: bool, published: NaiveDate) -> Self {
+    pub fn read(sentence: &Sentence, is_whole: bool, published: NaiveDate, previous: Option<&Self>) -> Self {
         let whole = &sentence.span;
-        let explanation = sentence.explanation();
+        let explanation = sentence.explanation(previous.and_then(|previous| previous.price.as_ref()));
         let explained = explanation.as_ref().and_then(|told| sentence.event(told.reason.as_ref()?, Some(&told.price)));
         let explains = explained.is_some();
         let event = explained.or_else(|| sentence.plain_event());
@@ -51,6 +53,9 @@ impl Statement {
             span,
             is_headline: sentence.is_headline,
             event,
+            moved_on: explanation
+                .as_ref()
+                .and_then(|told| sentence.cues(&told.effect).find_map(|found| date(sentence, found, published))),
             price: explanation.map(|told| told.price),
             explains,
             named: distinct(sentence.names(whole).filter(|name| !name.is_passing).map(|name| name.party.clone())),
@@ -104,7 +109,7 @@ fn polish(sentence: &Sentence, quoted: &Span) -> Option<i32> {
         (!amounts(words).is_empty(), 2),
         (sentence.is(quoted, Mark::Act), 2),
         (sentence.companies(quoted).next().is_some(), 1),
-        (length < 8, -1),
+        (length < 8, -3),
         (words.starts_with(char::is_lowercase), -1),
         (length > 30, -2),
         (length > 40, -3),

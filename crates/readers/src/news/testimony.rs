@@ -95,9 +95,10 @@ impl<'a> Testimony<'a> {
         bearing + self.event.weight() + standing
     }
 
-    /// Whether it names the day of the move.
+    /// Whether it, or its story's account of the price, names the day of the move.
     pub fn is_dated(&self, query: &CauseQuery) -> bool {
-        self.dates().contains(&time::date_of(query.end))
+        let day = time::date_of(query.end);
+        self.moved_on().map_or(self.statement.dates.contains(&day), |moved_on| moved_on == day)
     }
 
     /// The price move that this very sentence explains.
@@ -140,7 +141,9 @@ impl<'a> Testimony<'a> {
         let Some(actor) = self.event.actors.first() else {
             let explains_peer =
                 self.explained().is_some_and(|price| price.of.iter().any(|peer| query.moved_with(peer)));
-            return explains_peer && query.is_shared();
+            return explains_peer
+                && query.is_shared()
+                && self.event.kind.is_some_and(|kind| kind.reach >= Reach::Sector);
         };
         let subject = query.subject();
         let is_link = |from: &Party, to: &Party| {
@@ -152,7 +155,13 @@ impl<'a> Testimony<'a> {
         let is_related = is_link(actor, &subject) || is_link(&subject, actor);
         let is_named_with = self.report.statements.iter().any(|statement| statement.named.contains(&subject));
         let has_moved = actor.ticker().is_none() || query.moved_with(actor);
-        let is_led = query.was_led_by(actor) && (is_related || query.is_shared());
+        let tells_of_group = self
+            .report
+            .statements
+            .iter()
+            .any(|statement| statement.price.as_ref().is_some_and(|price| price.of.contains(&Party::Sector)));
+        let is_led =
+            query.was_led_by(actor) && (is_related || (query.is_shared() && (tells_of_group || is_named_with)));
         (is_related && is_named_with && has_moved && self.event.tone.is_some()) || (is_led && self.event.is_earnings())
     }
 
@@ -173,39 +182,33 @@ impl<'a> Testimony<'a> {
         }
     }
 
-    /// The days that the sentence names, or else those of its story's price move.
-    fn dates(&self) -> &[NaiveDate] {
-        let moves = self.report.statements.iter().filter(|other| other.price.is_some());
-        let mut dated = std::iter::once(self.statement).chain(moves).map(|statement| &statement.dates[..]);
-        dated.find(|dates| !dates.is_empty()).unwrap_or_default()
+    /// The day of the price move that this sentence tells of, or else its story.
+    fn moved_on(&self) -> Option<NaiveDate> {
+        std::iter::once(self.statement).chain(&self.report.statements).find_map(|statement| statement.moved_on)
     }
 
     /// Whether its own time and its day words place it before or after the move.
     fn timing(&self, query: &CauseQuery) -> Option<Objection> {
         let (first_day, last_day) = (time::date_of(query.start), time::date_of(query.end));
-        let (published, dates) = (self.report.published_at, self.dates());
+        let (published, dates) = (self.report.published_at, &self.statement.dates);
         let is_outside_hours = self.report.statements.iter().any(|other| other.is(Mark::OutsideHours));
-        let latest = dates.iter().max().copied();
-        if latest.is_some_and(|latest| latest < first_day) {
+        let is_of_earlier_session =
+            self.moved_on().is_some_and(|day| day < first_day || (day == first_day && !is_outside_hours));
+        if is_of_earlier_session || dates.iter().max().is_some_and(|latest| *latest < first_day) {
             return Some(Objection::AlreadyTradedOn);
         }
         if published > query.end {
-            let is_of_later_day = !dates.is_empty() && dates.iter().all(|date| *date > last_day);
+            let is_of_later_day = self.moved_on().or(dates.iter().min().copied()).is_some_and(|day| day > last_day);
             let looks_back =
                 self.is_dated(query) && !self.statement.is(Mark::OutsideHours) && published > query.end + EVENING;
             return (is_of_later_day || (is_outside_hours && !looks_back)).then_some(Objection::AfterTheMove);
         }
-        // An evening story about a price is about the session just ended, unless it says otherwise or cannot be.
-        let is_of_last_session = match self.explained() {
-            _ if is_outside_hours || self.is_dated(query) && last_day > first_day => false,
-            None => false,
-            Some(_) if latest == Some(first_day) => published < calendar::open(last_day) || last_day > first_day,
-            Some(price) if price.is_market_wide || query.continues() => {
-                published < calendar::open(last_day) - EVENING / 2
-            }
-            Some(_) => false,
-        };
-        is_of_last_session.then_some(Objection::AlreadyTradedOn)
+        // An evening story about the market, or about a stock that had just moved this way, looks back on the session.
+        let is_evening =
+            published < calendar::open(last_day) - EVENING / 2 && !is_outside_hours && !self.is_dated(query);
+        let mut prices = self.report.statements.iter().filter_map(|statement| statement.price.as_ref());
+        let looks_back = prices.any(|price| price.is_market_wide) || (self.statement.explains && query.continues());
+        (is_evening && looks_back).then_some(Objection::AlreadyTradedOn)
     }
 }
 
