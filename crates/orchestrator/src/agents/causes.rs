@@ -74,6 +74,8 @@ fn company(job: &Assignment, moved: &Move, mut chosen: Vec<Chosen>, finding: &mu
             scope: if is_named { Scope::Company } else { scope },
             source: first.quote.evidence.clone(),
             origins,
+            is_results: known.and_then(|known| known.kind).is_some_and(news::Kind::is_earnings),
+            is_contrary: false,
         },
         claims: chosen.iter().filter_map(|chosen| quoted(from_ref(ticker), &chosen.quote)).collect(),
         strength,

@@ -38,8 +38,7 @@ pub enum Ground {
     Story {
         scope: Scope,
         source: Arc<Evidence>,
-        /// The independent, credible origins of its event.
-        origins: Vec<String>,
+        origins: usize,
         is_results: bool,
         /// Whether it reads as good news beside a fall, or the reverse.
         is_contrary: bool,
@@ -54,7 +53,7 @@ impl Candidate {
     fn verdict(&self) -> Verdict {
         match &self.ground {
             _ if self.objection.is_some() => Verdict::NotUsable,
-            Ground::Story { origins, .. } if self.strength == Cause::Named || origins.len() >= 2 => Verdict::Supported,
+            Ground::Story { origins, .. } if self.strength == Cause::Named || *origins >= 2 => Verdict::Supported,
             _ => Verdict::PartialContext,
         }
     }

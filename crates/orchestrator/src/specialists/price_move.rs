@@ -31,7 +31,7 @@ use crate::{
 /// The group's move is part of a company's when it is at least this share of it.
 const LEAST_SHARE: Decimal = dec!(0.25);
 /// Where the funds explain this share of a company's move, the group's cause is part of its own.
-const MUCH_SHARE: Decimal = dec!(0.5);
+const MUCH_SHARE: Decimal = dec!(0.4);
 /// Candidates past these many are not worth a ruling.
 const MOST_CANDIDATES: usize = 5;
 
@@ -133,7 +133,7 @@ fn story(ticker: &Ticker, found: news::Candidate) -> Option<Candidate> {
         ground: Ground::Story {
             scope: found.scope,
             source: found.quote.evidence.clone(),
-            origins: found.origins.clone(),
+            origins: found.origins.len(),
             is_results: found.kind.is_some_and(news::Kind::is_earnings),
             is_contrary: found.is_contrary,
         },
@@ -172,7 +172,9 @@ fn unlicensed(job: &Assignment, moved: &Move) -> Option<Candidate> {
 fn sectors_cause(job: &Assignment, moved: &Move) -> Option<Candidate> {
     let percent = job.scan.market.sector_move(moved.window, job.rules, job.book)?;
     let explained = moved.split.map_or(percent, |split| moved.percent - split.own);
-    if percent.is_sign_negative() != moved.percent.is_sign_negative() || explained / moved.percent < MUCH_SHARE {
+    if percent.is_sign_negative() != moved.percent.is_sign_negative()
+        || (explained / moved.percent).max(percent / moved.percent) < MUCH_SHARE
+    {
         return None;
     }
     let candidate = story(&moved.ticker, best(job.scan.causes_of_sector(percent, moved.window, job.rules, job.book))?)?;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use domain::text::Span;
 
 use super::{
-    cues::{Cue, Found, Link, Mark},
+    cues::{Cue, Found, Link, Mark, Subject},
     distinct,
     kinds::{Kind, Reach, Tone},
     names::{Mention, Party},
@@ -59,7 +59,7 @@ impl Event {
         match (self.occasion(), other.occasion()) {
             (Some(ours), Some(theirs)) if ours == theirs => self.is_earnings() || shared >= 1,
             (Some(_), Some(_)) => shared >= 4,
-            _ => shared >= 2,
+            _ => shared >= if self.terms.iter().count().min(other.terms.iter().count()) <= 2 { 1 } else { 2 },
         }
     }
 }
@@ -97,7 +97,12 @@ impl<'a> Sentence<'a> {
         let actors = cue.map(|cue| self.actors(part, cue, reach, moved)).unwrap_or_default();
         // "Earnings" or "launches" that are nobody's in particular are no event.
         let is_somebodys = !actors.is_empty() || reach >= Reach::Sector || self.names_outsider(part);
-        if !is_somebodys || (kind.is_none() && moved.is_none()) {
+        // A reason that only tells of another price move is circular.
+        let is_circular = || {
+            self.cues(part)
+                .any(|found| found.cue == Cue::Subject(Subject::Market) || self.price_direction(found).is_some())
+        };
+        if !is_somebodys || (kind.is_none() && (moved.is_none() || is_circular())) {
             return None;
         }
         let end = cue.map_or(part.end, |found| found.span.end);
@@ -160,19 +165,19 @@ impl<'a> Sentence<'a> {
             Reach::Sector | Reach::Market => named.extend(near()),
         }
         let mut actors = distinct(named.iter().map(|name| name.party.clone()));
-        let has_outside_source =
-            self.names_outsider(&after) && words(self.text(&after)).any(|word| is_listed("sources", word));
         let is_own = self.is(&before, Mark::TheCompany);
-        let is_elses = match reach {
-            _ if cue.cue.kind().is_some_and(|kind| kind.is_broker_note) => !actors.is_empty(),
-            Reach::Company => {
+        let is_outsiders = |part: &Span| !is_own && self.names_outsider(part);
+        let has_source = words(self.text(&after)).any(|word| is_listed("sources", word));
+        let is_elses = match cue.cue.kind() {
+            None => !actors.is_empty() || is_outsiders(&(before.start..after.end)),
+            Some(kind) if kind.is_broker_note => !actors.is_empty(),
+            Some(kind) if reach == Reach::Company => {
                 !actors.is_empty()
-                    || (!is_own
-                        && (self.names_outsider(&before)
-                            || has_outside_source && cue.cue.kind().is_some_and(|kind| !kind.is_earnings())))
+                    || is_outsiders(&before)
+                    || (has_source && !kind.is_earnings() && is_outsiders(&after))
             }
-            Reach::Parties => owner || (!is_own && self.names_outsider(&before)),
-            Reach::Sector | Reach::Market => !is_own,
+            Some(_) if reach == Reach::Parties => owner || is_outsiders(&before),
+            Some(_) => !is_own,
         };
         if !is_elses {
             let implied = self.implied(moved, is_own, reach).into_iter();

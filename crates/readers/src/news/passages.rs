@@ -1,6 +1,11 @@
 //! Where a story can be cut, so that each piece is a whole sentence or clause.
 
-use domain::text::{self, Span, count_words};
+use std::sync::LazyLock;
+
+use domain::{
+    text::{self, Span, count_words},
+    words::Phrases,
+};
 
 use super::cues::{self, Cue, Mark};
 use super::wording::{FORMS, first_word, is_capitalised, is_listed, is_title_case, last_word};
@@ -12,12 +17,16 @@ const LABEL_WORDS: usize = 4;
 /// Feeds supply a lead paragraph or two. Past this many pieces, an article has moved on from its news.
 const MOST_PIECES: usize = 16;
 
+static CAUTIONS: LazyLock<Phrases<()>> = LazyLock::new(|| FORMS.phrases("cautions"));
+
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub span: Span,
     pub is_headline: bool,
     /// False where the feed cut it short or ran a byline into it.
     pub is_whole: bool,
+    /// The sentence that it is part of.
+    sentence: Span,
 }
 
 /// The sentences and independent clauses of a title, a line break and a summary.
@@ -26,17 +35,37 @@ pub fn pieces(story: &str) -> Vec<Piece> {
     let mut pieces = Vec::new();
     for sentence in text::sentences(story).into_iter().take(MOST_PIECES) {
         let is_headline = sentence.start < title_end;
-        for span in clauses(story, sentence, is_headline) {
+        for span in clauses(story, sentence.clone(), is_headline) {
             let words = &story[span.clone()];
             let is_cut = words.ends_with('…') || words.ends_with("...");
             let runs_off =
                 !is_headline && span.end == story.trim_end().len() && !words.ends_with(['.', '!', '?', '"', '”']);
             let has_byline = !is_headline && words.starts_with("By ");
-            pieces.push(Piece { is_whole: !is_cut && !runs_off && !has_byline, span, is_headline });
+            pieces.push(Piece {
+                is_whole: !is_cut && !runs_off && !has_byline,
+                span,
+                is_headline,
+                sentence: sentence.clone(),
+            });
         }
     }
     pieces.truncate(MOST_PIECES);
     pieces
+}
+
+impl Piece {
+    /// The shortest part that keeps everything before `needed`, and leaves out no condition, doubt or speaker.
+    pub fn quotation(&self, story: &str, needed: usize) -> Span {
+        // What stands beyond a semicolon or a bar is another statement.
+        let start =
+            story[self.sentence.start..self.span.start].rfind([';', '|']).map_or(0, |at| at + 1) + self.sentence.start;
+        let end =
+            story[self.span.end..self.sentence.end].find([';', '|']).map_or(self.sentence.end, |at| self.span.end + at);
+        let is_spare = |dropped: &str| !dropped.contains('?') && !CAUTIONS.is_in(dropped);
+        let is_fair = |cut: &Span| is_spare(&story[start..cut.start]) && is_spare(&story[cut.end..end]);
+        let cuts = [shortened(story, self.span.clone(), needed), self.span.clone()];
+        cuts.into_iter().find(is_fair).unwrap_or_else(|| text::trimmed(story, start..end))
+    }
 }
 
 fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
@@ -110,7 +139,7 @@ fn is_dateline(words: &str) -> bool {
 }
 
 /// `span` without the trailing clauses that a long sentence can spare. Everything before `needed` stays.
-pub fn shortened(story: &str, span: Span, needed: usize) -> Span {
+fn shortened(story: &str, span: Span, needed: usize) -> Span {
     let mut end = span.end;
     for (offset, _) in story[span.clone()].rmatch_indices(", ") {
         let at = span.start + offset;

@@ -99,8 +99,8 @@ impl Report {
         let topic = topic(story, in_headline());
         let mut statements: Vec<Statement> = Vec::new();
         for piece in passages::pieces(text) {
-            let sentence = Sentence::new(text, piece.span, piece.is_headline, &mentions, topic.as_ref());
-            statements.push(Statement::read(&sentence, piece.is_whole, time::date_of(published_at), statements.last()));
+            let sentence = Sentence::new(text, piece.span.clone(), piece.is_headline, &mentions, topic.as_ref());
+            statements.push(Statement::read(&sentence, &piece, time::date_of(published_at), statements.last()));
         }
         let origin = reader.outlets.origin(story, &mentions, &statements);
         let on_theme: Vec<_> = (statements.iter().enumerate())

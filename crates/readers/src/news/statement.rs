@@ -11,7 +11,7 @@ use super::{
     distinct,
     event::Event,
     names::Party,
-    passages,
+    passages::Piece,
     price::PriceMove,
     sentence::Sentence,
     wording::{Terms, first_word, is_listed},
@@ -39,17 +39,17 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// `is_whole` is false for a sentence that the feed cut short.
-    pub fn read(sentence: &Sentence, is_whole: bool, published: NaiveDate, previous: Option<&Self>) -> Self {
+    /// `sentence` is that of `piece`.
+    pub fn read(sentence: &Sentence, piece: &Piece, published: NaiveDate, previous: Option<&Self>) -> Self {
         let whole = &sentence.span;
         let explanation = sentence.explanation(previous.and_then(|previous| previous.price.as_ref()));
         let explained = explanation.as_ref().and_then(|told| sentence.event(told.reason.as_ref()?, Some(&told.price)));
         let explains = explained.is_some();
         let event = explained.or_else(|| sentence.plain_event());
-        let span = passages::shortened(sentence.story, whole.clone(), needed_until(sentence, event.as_ref()));
+        let span = piece.quotation(sentence.story, needed_until(sentence, event.as_ref()));
         let mark = |found: &Found| if let Cue::Mark(mark) = found.cue { Some(mark) } else { None };
         Self {
-            polish: polish(sentence, &span).filter(|_| is_whole),
+            polish: polish(sentence, &span).filter(|_| piece.is_whole),
             span,
             is_headline: sentence.is_headline,
             event,
@@ -110,6 +110,8 @@ fn polish(sentence: &Sentence, quoted: &Span) -> Option<i32> {
         (sentence.is(quoted, Mark::Act), 2),
         (sentence.companies(quoted).next().is_some(), 1),
         (length < 8, -3),
+        (length < 6, -3),
+        (super::wording::words(words).any(|word| is_listed("afterthoughts", word)), -2),
         (words.starts_with(char::is_lowercase), -1),
         (length > 30, -2),
         (length > 40, -3),
