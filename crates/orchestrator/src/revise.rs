@@ -19,7 +19,7 @@ impl Look<'_> {
         for cycle in 0.. {
             (self.context.progress)("Checking the draft");
             let before = self.book.run.items.clone();
-            let (added, notes) = self.second_opinions().await;
+            let added = self.second_opinions().await;
             let failures = [self.review(), added].concat();
             self.book.run.cycles.push(failures.clone());
             let Some(first) = failures.first() else { return };
@@ -36,7 +36,7 @@ impl Look<'_> {
             } else {
                 failures.iter().for_each(|failure| self.act(failure));
                 self.investigate().await;
-                self.rewrite(notes).await;
+                self.rewrite().await;
                 self.draft();
                 idle = if self.book.run.items == before { idle + 1 } else { 0 };
                 continue;

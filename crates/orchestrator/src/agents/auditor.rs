@@ -4,14 +4,14 @@ use domain::{
     brief::{APPENDIX, Item},
     claim::ClaimId,
     model::Role,
-    run::{Action, Criterion, Failure, Target},
+    run::{Criterion, Failure, Target},
     text::{count_words, one_line},
 };
 use publisher::Page;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{call::Caller, critic::section_of, dossier::Dossier};
+use super::{call::Caller, dossier::Dossier};
 use crate::morning::Look;
 
 /// Fewer words could be any sentence's.
@@ -51,15 +51,8 @@ impl<'a> Look<'a> {
         const PROBLEM: &str = "the auditor found a sentence unfit to print";
         let heed = |fault: &Fault| {
             let id = self.sentence_with(&one_line(&fault.words.replace('\\', "")))?;
-            let target = Target::Claim(id.clone());
-            let section = section_of(&self.book, &target);
-            if self.book.is_written(&id) {
-                self.book.reject(&id, PROBLEM);
-            } else {
-                self.book.doubt(&id, PROBLEM).then_some(())?;
-            }
-            let action = if self.book.claim(&id).is_none() { Action::Remove } else { Action::Rewrite };
-            Some(Failure { criterion: Criterion::Format, section, target, problem: PROBLEM.into(), action })
+            let failure = self.book.failure(Criterion::Format, Target::Claim(id.clone()), PROBLEM.into());
+            Some(Failure { action: self.book.strike(&id, PROBLEM)?, ..failure })
         };
         faults.iter().take(MOST_FAULTS).filter_map(heed).collect()
     }

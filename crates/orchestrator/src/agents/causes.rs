@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, slice::from_ref};
 
 use domain::{
     Time,
-    evidence::Trust,
+    evidence::{Evidence, Trust},
     lead::{Materiality, Signal},
     measure::Interval,
     moves::{Cause, Move, Window},
@@ -36,6 +36,18 @@ pub fn moves_of<'a>(job: &Assignment<'a>) -> impl Iterator<Item = &'a Move> {
     })
 }
 
+/// The possible causes that code heard for a lead's move.
+pub fn heard(job: &Assignment) -> Vec<news::Candidate> {
+    let (scan, rules, book) = (job.scan, job.rules, job.book);
+    match job.lead.signal {
+        Signal::SectorMove(window) => {
+            let percent = scan.market.sector_move(window, rules, book);
+            percent.map(|percent| scan.causes_of_sector(percent, window, rules, book)).unwrap_or_default()
+        }
+        _ => moves_of(job).flat_map(|moved| scan.causes_of(moved, rules, book)).collect(),
+    }
+}
+
 impl Proposal {
     pub fn weigh(&self, job: &Assignment, dossier: &Dossier, stories: &[Story], finding: &mut Finding) -> Option<()> {
         let chosen = self.passages.iter().take(2).filter_map(|handle| Chosen::new(handle, dossier, stories)).collect();
@@ -60,7 +72,7 @@ fn company(job: &Assignment, moved: &Move, mut chosen: Vec<Chosen>, finding: &mu
     });
     let first = chosen.first()?;
     let is_own = first.is_about(ticker);
-    let known = heard.iter().find(|candidate| tells_of(candidate, first));
+    let known = heard.iter().find(|candidate| tells_of(candidate, &first.quote.evidence));
     let is_primary = chosen.iter().any(|chosen| chosen.quote.evidence.from.issuer.as_ref() == Some(ticker));
     let is_named = is_own && (is_primary || is_confirmed(&chosen, moved.interval));
     let strength =
@@ -91,7 +103,7 @@ fn company(job: &Assignment, moved: &Move, mut chosen: Vec<Chosen>, finding: &mu
 fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut Finding) -> Option<()> {
     let market = &job.scan.market;
     let (interval, percent) = (market.interval(window), market.sector_move(window, job.rules, job.book)?);
-    let heard = job.scan.causes_of_sector(percent, window, job.rules, job.book);
+    let heard = heard(job);
     let is_alike =
         |moved: &&Move| moved.window == window && moved.percent.is_sign_negative() == percent.is_sign_negative();
     let is_near =
@@ -99,7 +111,7 @@ fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut F
     let first = chosen
         .iter()
         .find(|chosen| could_be_cause(chosen, is_near(chosen), interval.start()..=interval.end(), &heard))?;
-    let story = first.say(&[], &[Place::Sector], Materiality::Material, finding)?;
+    let story = first.say(first.named(), &[Place::Sector], Materiality::Material, finding)?;
     for moved in moves_of(job)
         .filter(|moved| finding.rulings.iter().all(|ruling| ruling.ticker != moved.ticker))
         .collect::<Vec<_>>()
@@ -125,7 +137,7 @@ fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut F
 /// a company that `is_near` to the move. From a source of low trust, only the passage that code itself heard will do.
 fn could_be_cause(chosen: &Chosen, is_near: bool, window: RangeInclusive<Time>, heard: &[news::Candidate]) -> bool {
     let is_credible = chosen.trust() >= Trust::Medium;
-    let mut known = heard.iter().filter(|known| tells_of(known, chosen)).peekable();
+    let mut known = heard.iter().filter(|known| tells_of(known, &chosen.quote.evidence)).peekable();
     if known.peek().is_some() {
         return known.any(|known| {
             known.objection.is_none_or(|objection| objection == Objection::TooSlight)
@@ -136,11 +148,11 @@ fn could_be_cause(chosen: &Chosen, is_near: bool, window: RangeInclusive<Time>, 
     is_near && is_credible && is_in_time && chosen.story.is_some_and(|story| story.report.is_some())
 }
 
-fn tells_of(candidate: &news::Candidate, chosen: &Chosen) -> bool {
+pub fn tells_of(candidate: &news::Candidate, source: &Evidence) -> bool {
     [&candidate.quote]
         .into_iter()
         .chain(&candidate.backing)
-        .any(|quote| quote.evidence.from == chosen.quote.evidence.from)
+        .any(|quote| quote.evidence.from == source.from)
 }
 
 /// Two independent origins tell of the same kind of major event as a fact, and one did so before the move ended.

@@ -54,10 +54,8 @@ impl Dossier {
     pub fn claim(&mut self, book: &Workbook, id: &ClaimId, label: &str) -> bool {
         let Some(claim) = self.cleared(book, id) else { return false };
         let known = self.records().find(|(_, record)| matches!(record, Record::Claim(known) if known == id));
-        match known.map(|(handle, _)| handle.to_owned()) {
-            Some(handle) => self.note(format!("{handle} {label} (as above)")),
-            None => self.add(self.next('k'), Record::Claim(id.clone()), &format!("{label} {}", claim.text)),
-        }
+        let handle = known.map_or_else(|| self.next('k'), |(handle, _)| handle.to_owned());
+        self.add(handle, Record::Claim(id.clone()), &format!("{label} {}", claim.text));
         true
     }
 

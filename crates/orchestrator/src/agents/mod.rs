@@ -2,12 +2,15 @@
 //! code, which checks every answer, is all that ever changes the ledgers.
 
 mod auditor;
+mod briefing;
 mod call;
 mod causes;
 mod critic;
 mod dossier;
 mod library;
+mod objection;
 mod orchestrator;
+mod page;
 pub mod prompts;
 mod selection;
 mod specialist;
@@ -23,7 +26,7 @@ use domain::{
     model::{ModelId, Role},
 };
 
-use self::{call::Caller, critic::Reviewed};
+use self::{call::Caller, critic::Reviewed, writer::Redo};
 pub use self::{tools::Tool, wording::Wording};
 use crate::morning::Look;
 
@@ -42,6 +45,7 @@ pub struct Agents {
     judged: BTreeSet<(LeadId, String)>,
     /// Leads that the critic sent back for more evidence.
     pub sent_back: BTreeSet<LeadId>,
+    redo: Vec<Redo>,
     rewrites: usize,
     reviewed: Reviewed,
     /// The last text that the auditor read.
@@ -64,11 +68,7 @@ impl<'a> Look<'a> {
     fn settle(&mut self, caller: Caller) {
         self.budget.repay(caller.purse);
         self.agents.down.extend(caller.down);
-        for remark in caller.remarks {
-            if !self.book.run.remarks.contains(&remark) {
-                self.book.run.remarks.push(remark);
-            }
-        }
+        caller.remarks.into_iter().for_each(|remark| self.book.remark(remark));
         let stops = &self.book.run.stops;
         if let Some(stop) = caller.stop.filter(|stop| stops.iter().all(|known| known.reason != stop.reason)) {
             self.book.stop(stop.reason, stop.detail);

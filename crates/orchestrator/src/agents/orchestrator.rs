@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
+    briefing::describe_findings,
     dossier::{Dossier, Record},
-    specialist::describe_finding,
 };
 use crate::{morning::Look, skills::Skill, specialists};
 
@@ -96,7 +96,7 @@ impl<'a> Look<'a> {
             if dossier.lead(&self.book, lead) {
                 let sent = self.agents.judged.iter().filter(|(id, _)| *id == lead.id);
                 sent.for_each(|(_, skill)| dossier.note(format!("Already sent: {skill}")));
-                describe_finding(&self.book, lead, dossier);
+                describe_findings(&self.book, &[lead], dossier);
             }
         }
     }

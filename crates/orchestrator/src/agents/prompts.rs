@@ -38,7 +38,7 @@ fn standing(handbook: &Handbook) -> impl Iterator<Item = String> {
 }
 
 fn criteria(handbook: &Handbook) -> String {
-    let criteria = super::critic::criteria(&handbook.rules.standard.rubric);
+    let criteria = super::objection::criteria(&handbook.rules.standard.rubric);
     section("Criteria", criteria.into_iter().map(|(name, _, wording)| format!("{name}: {wording}")))
 }
 

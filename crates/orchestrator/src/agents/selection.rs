@@ -54,20 +54,28 @@ impl<'a> Chosen<'a> {
         self.story.map_or(self.quote.evidence.from.trust, Story::trust)
     }
 
+    /// The covered companies that the passage itself names.
+    pub fn named(&self) -> &[Ticker] {
+        self.story.map_or(&[], |story| story.named_in(&self.quote.span))
+    }
+
     /// Whether the scan, or the source itself, ties it to the company.
     pub fn is_about(&self, ticker: &Ticker) -> bool {
         self.quote.evidence.from.issuer.as_ref() == Some(ticker)
-            || self.story.is_some_and(|story| {
-                story.companies.contains(ticker) || story.named_in(&self.quote.span).contains(ticker)
-            })
+            || self.named().contains(ticker)
+            || self.story.is_some_and(|story| story.companies.contains(ticker))
     }
 
-    /// The most that it may count for as today's news. `None` if it is old, or from a source of low trust.
+    /// The most that it may count for as today's news. `None` if it is old. A source of low trust can only give
+    /// context, and only on a company that has moved.
     fn ceiling(&self, book: &Workbook) -> Option<Materiality> {
         let id = &self.quote.evidence.id;
         let opened = |lead: &&Lead| matches!(&lead.signal, Signal::Filing(own) | Signal::Transcript(own) if own == id);
         match self.story {
-            Some(story) if !story.is_new || story.trust() < Trust::Medium => None,
+            Some(story) if !story.is_new => None,
+            Some(story) if story.trust() < Trust::Medium => {
+                book.run.moves.iter().any(|moved| self.named().contains(&moved.ticker)).then_some(Materiality::Routine)
+            }
             Some(story) if story.report.is_some_and(|report| report.kind().is_some()) => Some(Materiality::Material),
             Some(_) => Some(Materiality::Minor),
             None if self.quote.evidence.from.kind == EvidenceKind::Note => Some(Materiality::Routine),
@@ -165,8 +173,20 @@ impl Workbook {
             self.withdraw_cause(id);
             self.reject(id, reason);
         }
+        self.forget_twins(id);
         self.reweigh_leads_of(id);
         true
+    }
+
+    /// A theme's lead may have given a company the same words as a lesser claim of its own.
+    fn forget_twins(&mut self, id: &ClaimId) {
+        let claims = &self.run.claims;
+        let Some(doubted) = claims.get(id).filter(|row| row.rejected.is_some()).map(|row| &row.claim) else { return };
+        self.points.retain(|point| {
+            let is_own = matches!(&point.place, Place::Company(ticker) if doubted.tickers.contains(ticker));
+            let is_twin = claims.get(&point.claim).is_some_and(|row| row.claim.text == doubted.text);
+            !(is_own && is_twin && point.materiality < Materiality::Material)
+        });
     }
 
     /// What confirmed a cause goes with it, which leaves the group's share or nothing.

@@ -10,10 +10,13 @@ use domain::{
     brief::{Item, Role, Section, Sentence, Subject},
     claim::{Claim, ClaimId, Receipt},
     formula::Formula,
+    gap::GapId,
     quantity,
-    text::count_words,
+    text::{self, count_words},
     words::{Phrases, WordLists},
 };
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::workbook::Workbook;
 
@@ -27,44 +30,53 @@ static RESERVED: LazyLock<Phrases<()>> =
 #[derive(Default)]
 pub struct Wording {
     /// In the order in which they were written.
-    pub(super) written: Vec<(Slot, ClaimId)>,
+    pub(super) written: Vec<(Kind, ClaimId)>,
     /// Those that the critic has yet to accept.
     pub(super) pending: BTreeSet<ClaimId>,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Slot {
-    /// In place of the first claim that it cites, and of any others in the same item.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    // In place of the first claim that it cites, and of any others in the same item.
     Rewording,
-    /// After the first claim that it cites.
+    // In the item of the first claim that it cites.
     Why,
-    Summary(Role),
+    Summary,
+    SummaryWhy,
     Question,
 }
 
 impl Workbook {
     /// Enters one of the writer's sentences in the ledger, or says why it was rejected.
-    pub(super) fn enter_written(&mut self, slot: Slot, claim: Claim) -> Result<(), String> {
+    pub(super) fn enter_written(&mut self, kind: Kind, claim: Claim) -> Result<(), String> {
         let (id, is_new) = (claim.id.clone(), !self.run.claims.contains_key(&claim.id));
-        let overreach = self.overreach(&claim);
-        self.add_claim(claim);
-        overreach.filter(|_| is_new).into_iter().for_each(|reason| self.reject(&id, &reason));
-        if let Some(reason) = self.run.claims.get(&id).and_then(|row| row.rejected.clone()) {
-            return Err(reason);
+        // A second attempt takes its place from the first.
+        let is_redone = |(earlier, id): &(Kind, ClaimId)| {
+            let row = self.run.claims.get(id).filter(|row| *earlier == kind && row.rejected.is_some());
+            row.is_some_and(|row| row.claim.receipt.cites().first() == claim.receipt.cites().first())
+        };
+        let place = self.wording.written.iter().position(is_redone).unwrap_or(self.wording.written.len());
+        if !self.wording.written.contains(&(kind, id.clone())) {
+            self.wording.written.insert(place, (kind, id.clone()));
         }
-        self.wording.pending.extend(is_new.then(|| id.clone()));
-        self.wording.written.push((slot, id));
-        Ok(())
+        let overreach = self.overreach(kind, &claim).filter(|_| is_new);
+        self.add_claim(claim);
+        overreach.into_iter().for_each(|reason| self.reject(&id, &reason));
+        self.wording.pending.extend(self.claim(&id).is_some_and(|_| is_new).then(|| id.clone()));
+        self.run.claims.get(&id).and_then(|row| row.rejected.clone()).map_or(Ok(()), Err)
     }
 
     /// What only code may write, even where the cited claims would support it.
-    fn overreach(&self, claim: &Claim) -> Option<String> {
+    fn overreach(&self, kind: Kind, claim: &Claim) -> Option<String> {
         let text = &claim.text;
         let cited = || claim.receipt.cites().iter().filter_map(|id| self.claim(id));
         let sizes = |text: &str| quantity::find(text).into_iter().map(|found| found.value.abs()).collect::<Vec<_>>();
         let prices: Vec<_> = cited().filter(|cited| is_market(cited)).flat_map(|cited| sizes(&cited.text)).collect();
         if count_words(text) > MOST_WORDS {
             Some(format!("it is longer than {MOST_WORDS} words"))
+        } else if matches!(kind, Kind::Summary | Kind::SummaryWhy) && text::sentences(text).len() > 1 {
+            Some("an entry in the summary is one sentence".into())
         } else if let Some(mark) = MARKUP.into_iter().find(|mark| text.contains(mark)) {
             Some(format!("it holds {mark:?}; code writes links and markers"))
         } else if let Some((span, ())) = RESERVED.find(text).first() {
@@ -92,34 +104,34 @@ impl Workbook {
         }
     }
 
-    fn written(&self, is_wanted: impl Fn(&Slot) -> bool) -> impl Iterator<Item = (&Slot, &Claim)> {
-        let wanted = self.wording.written.iter().filter(move |(slot, _)| is_wanted(slot));
-        wanted.filter_map(|(slot, id)| Some((slot, self.claim(id)?)))
+    /// Those of one kind that stand.
+    fn written(&self, kind: Kind) -> impl Iterator<Item = &Claim> {
+        self.wording.written.iter().filter(move |(own, _)| *own == kind).filter_map(|(_, id)| self.claim(id))
     }
 
-    pub fn is_written(&self, id: &ClaimId) -> bool {
-        self.wording.written.iter().any(|(_, written)| written == id)
+    pub(super) fn kind_written(&self, id: &ClaimId) -> Option<Kind> {
+        self.wording.written.iter().find(|(_, written)| written == id).map(|(kind, _)| *kind)
+    }
+
+    pub(super) fn is_written(&self, id: &ClaimId) -> bool {
+        self.kind_written(id).is_some()
     }
 
     /// The writer's opening of the summary, if it still says what happened and then why that matters.
     pub fn written_summary(&self, room: usize) -> Option<Vec<Sentence>> {
-        let having = |role| {
-            let written = self.written(move |slot| *slot == Slot::Summary(role));
-            written.map(move |(_, claim)| Sentence { claim: claim.id.clone(), role })
-        };
-        let why = having(Role::WhyItMatters).next()?;
-        let mut sentences: Vec<Sentence> = having(Role::Fact).take(room.saturating_sub(1)).collect();
-        (!sentences.is_empty()).then(|| sentences.push(why))?;
-        Some(sentences)
+        let sentence = |claim: &Claim, role| Sentence { claim: claim.id.clone(), role };
+        let why = sentence(self.written(Kind::SummaryWhy).next()?, Role::WhyItMatters);
+        let facts = self.written(Kind::Summary).take(room.saturating_sub(1)).map(|claim| sentence(claim, Role::Fact));
+        Some(facts.chain([why]).collect()).filter(|sentences: &Vec<_>| sentences.len() > 1)
     }
 
     /// Puts the writer's sentences into a fresh draft.
     pub fn reword(&mut self, most_questions: usize) {
         let mut items = std::mem::take(&mut self.run.items);
-        let rewordings = self.written(|slot| *slot == Slot::Rewording);
+        let rewordings = self.written(Kind::Rewording);
         let instead: BTreeMap<_, _> =
-            rewordings.filter_map(|(_, claim)| Some((claim.receipt.cites().first()?, claim))).collect();
-        let mut reasons: Vec<&Claim> = self.written(|slot| *slot == Slot::Why).map(|(_, claim)| claim).collect();
+            rewordings.filter_map(|claim| Some((claim.receipt.cites().first()?, claim))).collect();
+        let mut reasons: Vec<&Claim> = self.written(Kind::Why).collect();
         for item in &mut items {
             if matches!(item.section, Section::Themes | Section::Companies) {
                 explain(item, &mut reasons);
@@ -139,7 +151,7 @@ impl Workbook {
 
     /// The writer's questions come first. Code's stay where they ask about a gap that the writer did not.
     fn ask(&self, items: &mut Vec<Item>, most: usize) {
-        let written: Vec<&Claim> = self.written(|slot| *slot == Slot::Question).map(|(_, claim)| claim).collect();
+        let written: Vec<&Claim> = self.written(Kind::Question).collect();
         if written.is_empty() {
             return;
         }
@@ -168,7 +180,7 @@ fn explain(item: &mut Item, reasons: &mut Vec<&Claim>) {
     }
 }
 
-fn gaps_of(claim: &Claim) -> &[domain::gap::GapId] {
+fn gaps_of(claim: &Claim) -> &[GapId] {
     if let Receipt::Uncertainty { gaps, .. } = &claim.receipt { gaps } else { &[] }
 }
 

@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, fmt::Display};
 
 use domain::{
     Ticker,
-    brief::{self, Item, Section, Subject},
     claim::{Claim, ClaimId, Receipt},
     evidence::Clearance,
     model::Role,
@@ -14,8 +13,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    dossier::{Dossier, Record},
-    wording::Slot,
+    dossier::{Dossier, Record, word},
+    page::{describe_grounds, describe_page},
+    wording::Kind,
 };
 use crate::{
     morning::Look,
@@ -40,67 +40,64 @@ struct Written {
     text: String,
 }
 
-#[derive(Clone, Copy, Deserialize, serde::Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Rewording,
-    Why,
-    Summary,
-    SummaryWhy,
-    Question,
+/// A sentence that failed, or with no claim the page.
+pub struct Redo {
+    pub claim: Option<ClaimId>,
+    pub reason: String,
+    /// The most that the reason's author had seen.
+    pub clearance: Clearance,
 }
 
 impl Look<'_> {
     /// Drafts the page and, where a critic is there to check it, has the writer reword it.
     pub async fn write(&mut self) {
-        self.compose();
-        let has_quotes = self
-            .book
-            .points
-            .iter()
-            .filter_map(|point| self.book.claim(&point.claim))
-            .any(|claim| !claim.receipt.passages().is_empty());
-        if has_quotes && self.plays(Role::Writer) && self.plays(Role::Critic) {
+        let mut claims = self.book.points.iter().filter_map(|point| self.book.claim(&point.claim));
+        if self.has_writer() && claims.any(|claim| !claim.receipt.passages().is_empty()) {
             (self.context.progress)("Writing");
-            let refused = self.ask_writer(&[]).await;
-            self.rewrite(refused).await;
+            self.ask_writer(&[]).await;
+            self.rewrite().await;
         }
         self.draft();
     }
 
-    /// Has the writer redo just the sentences that failed. Each note gives one, and why.
-    pub async fn rewrite(&mut self, notes: Vec<String>) {
-        if !notes.is_empty() && self.agents.rewrites < MOST_REWRITES && self.plays(Role::Writer) {
+    /// Has the writer redo just what failed.
+    pub async fn rewrite(&mut self) {
+        let redo = std::mem::take(&mut self.agents.redo);
+        if !redo.is_empty() && self.agents.rewrites < MOST_REWRITES && self.has_writer() {
             self.agents.rewrites += 1;
-            self.compose();
-            self.ask_writer(&notes).await;
+            self.ask_writer(&redo).await;
+            self.agents.redo.clear();
         }
     }
 
-    /// Returns a note on each sentence that the gate refused.
-    async fn ask_writer(&mut self, notes: &[String]) -> Vec<String> {
+    fn has_writer(&self) -> bool {
+        self.plays(Role::Writer) && self.plays(Role::Critic)
+    }
+
+    async fn ask_writer(&mut self, redo: &[Redo]) {
+        self.compose();
         let mut caller = self.caller(Role::Writer, 1);
+        let clearance = caller.dossier().clearance();
         // A sentence is cleared by what it cites, so the writer is not shown what it could let slip uncited.
-        let mut dossier = Dossier::new(caller.dossier().clearance().min(Clearance::Licensed));
-        if !notes.is_empty() {
-            dossier.note("## Redo only these, or leave them out");
-            notes.iter().for_each(|note| dossier.note(note));
+        let mut dossier = Dossier::new(clearance.min(Clearance::Licensed));
+        redo.iter().for_each(|redo| _ = redo.describe(&self.book, clearance, &mut dossier));
+        if redo.is_empty() || redo.iter().any(|redo| redo.claim.is_none()) {
+            self.describe_for_writer(&mut dossier);
         }
-        self.describe_for_writer(&mut dossier);
         let copy: Option<Copy> = caller.ask(&mut dossier).await;
         self.settle(caller);
-        let enter = |written: &Written| {
-            let (slot, claim) = written.claim(&self.book, &dossier);
-            let note = format!("{} \"{}\"", super::dossier::word(&written.kind), claim.text);
-            self.book.enter_written(slot, claim).err().map(|reason| format!("{note} failed: {reason}"))
-        };
-        copy.iter().flat_map(|copy| &copy.sentences).take(MOST_SENTENCES).filter_map(enter).collect()
+        for written in copy.iter().flat_map(|copy| &copy.sentences).take(MOST_SENTENCES) {
+            let claim = written.claim(&self.book, &dossier);
+            let id = Some(claim.id.clone());
+            if let Err(reason) = self.book.enter_written(written.kind, claim) {
+                self.agents.redo.push(Redo { claim: id, reason, clearance: dossier.clearance() });
+            }
+        }
     }
 
     fn describe_for_writer(&self, dossier: &mut Dossier) {
         let (book, universe) = (&self.book, &self.context.handbook.rules.universe);
-        // Code's own claims, since a sentence cannot rest on another of the writer's.
-        describe_page(book, dossier, |id| if book.is_written(id) { originals(book, id) } else { vec![id.clone()] });
+        describe_page(book, dossier, |id| !book.is_written(id));
         dossier.note("## Open gaps");
         book.run.gaps.iter().filter(|gap| gap.is_open()).for_each(|gap| dossier.gap(gap));
         dossier.note("## The analyst's rules");
@@ -124,50 +121,26 @@ impl Look<'_> {
     }
 }
 
-fn originals(book: &Workbook, id: &ClaimId) -> Vec<ClaimId> {
-    match book.claim(id).map(|claim| &claim.receipt) {
-        Some(Receipt::Paraphrase { of }) => of.clone(),
-        _ => Vec::new(),
-    }
-}
-
-/// Page one under its headings. `shown` gives the claims that stand for each sentence.
-pub(super) fn describe_page(book: &Workbook, dossier: &mut Dossier, shown: impl Fn(&ClaimId) -> Vec<ClaimId>) {
-    for section in Section::ORDER {
-        dossier.note(format!("## {}", section.heading()));
-        for item in book.run.section(section) {
-            if let Some(opening) = opening(book, item, dossier).filter(|_| !item.sentences.is_empty()) {
-                dossier.note(opening);
+impl Redo {
+    fn describe(&self, book: &Workbook, clearance: Clearance, dossier: &mut Dossier) -> Option<()> {
+        let reason = if self.clearance <= clearance { &self.reason } else { "the critic did not accept it" };
+        dossier.note("## Redo, or leave out");
+        match self.claim.as_ref().map(|id| (id, book.kind_written(id))) {
+            Some((id, Some(kind))) => {
+                let claim = &book.run.claims.get(id)?.claim;
+                describe_grounds(book, claim, dossier);
+                dossier.note(format!("Your {}: {}", word(&kind), claim.text));
             }
-            for sentence in &item.sentences {
-                let label = match sentence.role {
-                    brief::Role::Fact => String::new(),
-                    brief::Role::Cause(cause) => format!("({})", cause.label()),
-                    brief::Role::WhyItMatters => "(why it matters)".to_owned(),
-                };
-                shown(&sentence.claim).iter().for_each(|id| _ = dossier.claim(book, id, &label));
-            }
+            Some((id, None)) => dossier.claim(book, id, "").then_some(())?,
+            None => dossier.note("The page below."),
         }
-    }
-}
-
-fn opening(book: &Workbook, item: &Item, dossier: &Dossier) -> Option<String> {
-    let priced = item.companies().iter().map(|company| {
-        let price = company.price.as_ref().and_then(|id| dossier.cleared(book, id));
-        price.map_or(company.ticker.to_string(), |claim| claim.text.clone())
-    });
-    let companies = priced.collect::<Vec<_>>().join(", ");
-    match &item.subject {
-        Subject::Plain => None,
-        Subject::Theme { name, tickers, .. } => Some(format!("### {name} ({})", Ticker::list(tickers))),
-        Subject::Companies { status, .. } => Some(format!("### {companies}, {}", status.label())),
-        Subject::Moves { cause, .. } => Some(format!("### {companies}, {}", cause.label())),
-        Subject::Gap(id) => Some(format!("### {id}")),
+        dossier.note(format!("It failed: {reason}"));
+        Some(())
     }
 }
 
 impl Written {
-    fn claim(&self, book: &Workbook, dossier: &Dossier) -> (Slot, Claim) {
+    fn claim(&self, book: &Workbook, dossier: &Dossier) -> Claim {
         let (mut cites, mut gaps, mut rules, mut tickers) = (Vec::new(), Vec::new(), Vec::new(), BTreeSet::new());
         for record in self.cites.iter().filter_map(|handle| dossier.get(handle)) {
             match record {
@@ -183,13 +156,11 @@ impl Written {
                 Record::Passage(_) | Record::Lead(_) => {}
             }
         }
-        let (slot, receipt) = match self.kind {
-            Kind::Rewording => (Slot::Rewording, Receipt::Paraphrase { of: cites }),
-            Kind::Summary => (Slot::Summary(brief::Role::Fact), Receipt::Paraphrase { of: cites }),
-            Kind::Why => (Slot::Why, Receipt::Inference { cites, rules }),
-            Kind::SummaryWhy => (Slot::Summary(brief::Role::WhyItMatters), Receipt::Inference { cites, rules }),
-            Kind::Question => (Slot::Question, Receipt::Uncertainty { gaps, cites }),
+        let receipt = match self.kind {
+            Kind::Rewording | Kind::Summary => Receipt::Paraphrase { of: cites },
+            Kind::Why | Kind::SummaryWhy => Receipt::Inference { cites, rules },
+            Kind::Question => Receipt::Uncertainty { gaps, cites },
         };
-        (slot, Claim::new(&Vec::from_iter(tickers), one_line(&self.text), receipt))
+        Claim::new(&Vec::from_iter(tickers), one_line(&self.text), receipt)
     }
 }
