@@ -149,10 +149,7 @@ fn could_be_cause(chosen: &Chosen, is_near: bool, window: RangeInclusive<Time>, 
 }
 
 pub fn tells_of(candidate: &news::Candidate, source: &Evidence) -> bool {
-    [&candidate.quote]
-        .into_iter()
-        .chain(&candidate.backing)
-        .any(|quote| quote.evidence.from == source.from)
+    [&candidate.quote].into_iter().chain(&candidate.backing).any(|quote| quote.evidence.from == source.from)
 }
 
 /// Two independent origins tell of the same kind of major event as a fact, and one did so before the move ended.

@@ -58,8 +58,8 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
     let untold = news.fresh().filter(|report| !told.contains_key(&report.fingerprint));
     let untold: BTreeSet<_> = untold.map(|report| &report.evidence.id).collect();
     let reader = NewsReader::new(&look.context.handbook.rules);
-    let passages = |evidence: &Evidence| {
-        let spans = news::quotable(&evidence.text).filter(|span| is_fit(&evidence.text[span.clone()]));
+    let quotable = |evidence: &Evidence| {
+        let spans = passages(evidence, 0..evidence.text.len());
         spans.map(|span| (span.clone(), reader.companies_in(&evidence.text[span]))).collect()
     };
     let reports = news.reports.iter().map(|report| Story {
@@ -67,7 +67,7 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
         companies: &report.companies,
         report: Some(report),
         is_new: untold.contains(&report.evidence.id),
-        passages: passages(&report.evidence),
+        passages: quotable(&report.evidence),
     });
     let doubtful = news.set_aside.iter().filter(|aside| {
         matches!(aside.reason, Reason::NoEvent | Reason::PriceRecap) && aside.evidence.from.trust >= Trust::Medium
@@ -77,18 +77,22 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
         companies: &aside.companies,
         report: None,
         is_new: true,
-        passages: passages(&aside.evidence),
+        passages: quotable(&aside.evidence),
     });
     let mut stories: Vec<Story> = reports.chain(doubtful).collect();
     stories.sort_by_key(|story| Reverse((story.trust(), story.report.is_some(), story.evidence.from.published_at)));
     stories
 }
 
-/// The whole sentences within `span`.
+/// What can be quoted within `span`. Feeds run sentences together, so the news reader cuts a story.
 pub fn passages(evidence: &Evidence, span: Span) -> impl Iterator<Item = Span> {
-    let sentences = text::sentences(&evidence.text[span.clone()]).into_iter();
-    let spans = sentences.map(move |found| span.start + found.start..span.start + found.end);
-    spans.filter(|span| is_fit(&evidence.text[span.clone()]))
+    let spans: Vec<Span> = if evidence.from.kind == EvidenceKind::News {
+        news::quotable(&evidence.text).filter(|found| span.contains(&found.start)).collect()
+    } else {
+        let sentences = text::sentences(&evidence.text[span.clone()]).into_iter();
+        sentences.map(|found| span.start + found.start..span.start + found.end).collect()
+    };
+    spans.into_iter().filter(|span| is_fit(&evidence.text[span.clone()]))
 }
 
 /// Not a fragment, not cut short, and with no address that a quote would carry onto the page.

@@ -1,97 +1,19 @@
-//! The program against a scripted Chat Completions server on loopback.
+//! The program with a model that is careful, lies, fails or hangs.
+
+mod server;
+
+use std::time::Duration;
 
 use serde_json::{Value, json};
-use tokio::runtime::Runtime;
-use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
+use wiremock::ResponseTemplate;
 
-use crate::support::{Brief, Desk, SESSION, TODAY};
+use self::server::{Asked, Server, in_sequence, prompt_tokens, real_morning, says, using};
+use crate::support::{Brief, Desk, SESSION};
 
 const LIE: &str = "KVRA rose 47.3% after Zorblat agreed to buy it, see https://lies.example/x";
 const CHARGE: &str = "Kavira expects charges of up to $900 million in the first quarter after a new export licence \
                       requirement took effect on Tuesday, the company said in a statement to investors.";
 const SHORTER: &str = "Meridell Wire reports Kavira expects charges of up to $900 million in the first quarter.";
-
-/// One request, as a model sees it.
-struct Asked {
-    role: String,
-    instructions: String,
-    material: String,
-    schema: Value,
-}
-
-impl Asked {
-    fn new(request: &Request) -> Self {
-        let body: Value = request.body_json().unwrap();
-        let (format, text) =
-            (&body["response_format"]["json_schema"], |value: &Value| value.as_str().unwrap().to_owned());
-        let [instructions, material] = [0, 1].map(|at| text(&body["messages"][at]["content"]));
-        Self { role: text(&format["name"]), instructions, material, schema: format["schema"].clone() }
-    }
-
-    /// The ids of the records that hold `words`.
-    fn ids(&self, letter: char, words: &str) -> Vec<&str> {
-        let ids = self.material.lines().filter(|line| line.contains(words)).filter_map(|line| line.split(' ').next());
-        ids.filter(|id| id.strip_prefix(letter).is_some_and(|number| number.parse::<u32>().is_ok())).collect()
-    }
-
-    /// What a careful model would answer if it had nothing to add.
-    fn content(&self) -> Value {
-        let assign = |lead| json!({"lead": lead, "specialist": "price-move-investigator"});
-        match self.role.as_str() {
-            "triage" => json!({"updates": [], "themes": [], "drop": []}),
-            "orchestrator" => {
-                json!({"assignments": Vec::from_iter(self.ids('L', "move").iter().map(assign)), "review_results": true})
-            }
-            "specialist" => json!({"tools": [], "causes": [], "picks": [], "drop": []}),
-            "writer" => json!({"sentences": []}),
-            "critic" => json!({"supported": self.ids('k', "WRITTEN"), "failures": []}),
-            _ => json!({"faults": []}),
-        }
-    }
-}
-
-fn says(content: impl ToString) -> ResponseTemplate {
-    let choice = json!({"message": {"content": content.to_string()}, "finish_reason": "stop"});
-    ResponseTemplate::new(200)
-        .set_body_json(json!({"choices": [choice], "usage": {"prompt_tokens": 900, "completion_tokens": 100}}))
-}
-
-struct Server {
-    mock: MockServer,
-    runtime: Runtime,
-}
-
-impl Server {
-    fn new(respond: impl Fn(&Asked) -> ResponseTemplate + Send + Sync + 'static) -> Self {
-        let runtime = Runtime::new().unwrap();
-        let mock = runtime.block_on(MockServer::builder().start());
-        runtime.block_on(
-            Mock::given(any()).respond_with(move |request: &Request| respond(&Asked::new(request))).mount(&mock),
-        );
-        Self { mock, runtime }
-    }
-
-    /// Content with everything, except where `script` has an answer.
-    fn scripted(script: impl Fn(&Asked) -> Option<Value> + Send + Sync + 'static) -> Self {
-        Self::new(move |asked| says(script(asked).unwrap_or_else(|| asked.content())))
-    }
-
-    fn run(&self, desk: &Desk, options: &[&str]) -> Brief {
-        desk.run(TODAY, &[&["--model", "compatible:scripted", "--model-url", &self.mock.uri()], options].concat())
-    }
-
-    fn asked(&self) -> Vec<Asked> {
-        self.runtime.block_on(self.mock.received_requests()).unwrap().iter().map(Asked::new).collect()
-    }
-
-    fn was_sent(&self, words: &str) -> bool {
-        self.asked().iter().any(|asked| asked.material.contains(words) || asked.instructions.contains(words))
-    }
-
-    fn calls(&self, role: &str) -> usize {
-        self.asked().iter().filter(|asked| asked.role == role).count()
-    }
-}
 
 /// KVRA fell on a charge that two outlets report. VEXQ fell on nothing.
 fn busy() -> Desk {
@@ -141,6 +63,68 @@ fn a_real_citation_does_not_carry_a_sentence_that_it_does_not_support() {
         let server = Server::scripted(move |asked| quoting(asked).or_else(|| rewording(asked, &sentence)));
         server.run(&busy(), &[]).never_says(&wrong).says(CHARGE);
         assert!(server.was_sent("Redo only these"));
+    }
+}
+
+#[test]
+fn a_sentence_that_the_critic_fails_is_redone_alone_and_checked_again() {
+    const MENDED: &str = "Meridell Wire reports Kavira expects charges of up to $900 million.";
+    let server = Server::scripted(|asked| {
+        let failures = asked.ids('k', &format!("WRITTEN paraphrase: {SHORTER}")).first().map(|id| {
+            json!({"supported": [], "failures": [{"criterion": "evidence", "target": id, "problem": "Too long.", "action": "rewrite"}]})
+        });
+        let text = if asked.material.contains("Too long.") { MENDED } else { SHORTER };
+        quoting(asked).or_else(|| rewording(asked, text)).or(failures)
+    });
+    let brief = server.run(&busy(), &[]);
+    brief.says(MENDED).never_says(SHORTER);
+    assert_eq!((brief.status, server.calls("writer"), server.calls("critic"), server.calls("triage")), (0, 2, 2, 1));
+}
+
+#[test]
+fn the_writer_gives_no_price_move_label_link_or_new_event() {
+    let wrong = [
+        ("why", "An 8.0% fall could weigh on KVRA."),
+        ("why", "This could be a material update for KVRA."),
+        ("why", "KVRA could say more [1]."),
+        ("question", "KVRA: when did the fraud behind the $900 million charges begin?"),
+    ];
+    let right = "KVRA: how much of the $900 million is inventory?";
+    let server = Server::scripted(move |asked| {
+        let cites = [asked.ids('k', "statement to investors"), asked.ids('k', "KVRA fell")].concat();
+        let sentence = |(kind, text)| json!({"kind": kind, "cites": cites, "text": text});
+        let sentences = Vec::from_iter(wrong.into_iter().chain([("question", right)]).map(sentence));
+        quoting(asked).or((asked.role == "writer").then(|| json!({"sentences": sentences})))
+    });
+    let desk = busy();
+    let brief = server.run(&desk, &[]);
+    let ledger = json!(desk.ledger("claims")).to_string();
+    assert!(wrong.iter().all(|(_, text)| ledger.contains(text) && !brief.markdown.contains(&text[..15])));
+    brief.says(right);
+    assert_eq!(desk.call(&["verify"]).status, 0);
+}
+
+#[test]
+fn triage_adds_an_event_that_code_missed_and_the_auditor_can_strike_it() {
+    const NEWS: &str = "Osmund now counts Halvex among those who take its parts.";
+    for is_struck in [false, true] {
+        let desk = Desk::quiet();
+        desk.story("2027-03-09T11:00", "Fabline Daily", "A word on Osmund this week", NEWS).morning().never_says(NEWS);
+        let server = Server::scripted(move |asked| match asked.role.as_str() {
+            "triage" => {
+                let pick =
+                    json!({"passage": asked.ids('p', NEWS)[0], "tickers": ["OSMN", "VEXQ"], "weight": "material"});
+                Some(json!({"updates": [pick], "themes": [], "drop": []}))
+            }
+            "auditor" if is_struck => Some(json!({"faults": [{"words": "now counts Halvex among those"}]})),
+            _ => None,
+        });
+        let brief = server.run(&desk, &[]);
+        assert_eq!(brief.page().contains(NEWS), !is_struck);
+        assert_eq!(
+            [brief.status_of("OSMN"), brief.status_of("VEXQ")],
+            [if is_struck { "none" } else { "minor" }, "none"]
+        );
     }
 }
 
@@ -208,8 +192,13 @@ fn prose_or_an_error_in_place_of_an_answer_gives_a_partial_brief() {
 
 #[test]
 fn a_model_that_hangs_is_cut_off_and_the_brief_ships() {
-    let server = Server::new(|asked| says(asked.content()).set_delay(std::time::Duration::from_secs(3600)));
-    assert_partial(&server.run(&busy(), &["--time-limit", "4s"]), "cutoff");
+    let server = Server::new(|asked| says(asked.content()).set_delay(Duration::from_secs(3600)));
+    let brief = server.run(&busy(), &["--time-limit", "2s"]);
+    assert!(brief.status == 3 && brief.list("stop_reasons").contains(&json!("cutoff")), "{}", brief.markdown);
+
+    let impatient = busy();
+    impatient.write("desk/rules/models.toml", "limits.call_seconds = 1");
+    assert_partial(&server.run(&impatient, &[]), "model_failed");
 }
 
 #[test]
@@ -274,10 +263,6 @@ fn a_remote_model_with_no_price_is_refused_before_anything_is_sent() {
     assert!(ran.status == 2 && ran.stderr.contains("has no price"), "{}", ran.stderr);
 }
 
-fn using(tools: Value) -> impl Fn(&Asked) -> Option<Value> {
-    move |asked| (asked.role == "specialist").then(|| json!({"tools": tools, "causes": [], "picks": [], "drop": []}))
-}
-
 #[test]
 fn an_agent_that_repeats_its_query_is_stopped() {
     let server = Server::scripted(using(
@@ -304,7 +289,7 @@ fn text_reaches_only_a_model_that_is_cleared_for_it() {
             "2027-03-09T09:00",
             "Rackwatch",
             "Vexquor loses an order",
-            "Vexquor lost the Quillon order on Tuesday.",
+            "Vexquor lost the Pellam order on Tuesday.",
         );
         desk.story(
             "2027-03-09T08:00",
@@ -314,7 +299,7 @@ fn text_reaches_only_a_model_that_is_cleared_for_it() {
         );
         let server = Server::scripted(using(tools.clone()));
         server.run(&desk, &[]);
-        assert_eq!((server.was_sent("Quillon"), server.was_sent("Tessaly")), (is_cleared, false));
+        assert_eq!(["Quillon", "Pellam", "Tessaly"].map(|word| server.was_sent(word)), [is_cleared, is_cleared, false]);
     }
 }
 
@@ -416,43 +401,10 @@ fn init_offers_a_provider_whose_key_it_finds_and_chooses_none_by_itself() {
     assert!(desk.read("desk/rules/models.toml").contains("use = \"gemini\""));
 }
 
-/// How many calls had to follow one another. Agents of one round run side by side, as do the critic and the auditor.
-fn in_sequence(asked: &[Asked]) -> usize {
-    let stage = |asked: &Asked| if asked.role == "auditor" { "critic".to_owned() } else { asked.role.clone() };
-    let stages = asked.chunk_by(|a, b| stage(a) == stage(b));
-    let same = |a: &Asked, b: &Asked| a.role == b.role && a.material.lines().next() == b.material.lines().next();
-    stages.map(|stage| stage.iter().map(|a| stage.iter().filter(|b| same(a, b)).count()).max().unwrap()).sum()
-}
-
-/// A real morning with every company, on which the orchestrator fills its round and each agent searches once.
-fn real_morning(delay: std::time::Duration) -> (Server, Brief) {
-    let server = Server::new(move |asked| {
-        let is_first_turn = !asked.material.contains("## peers");
-        let turn = using(json!([{"tool": "peers", "argument": ""}]))(asked)
-            .filter(|_| is_first_turn && asked.material.starts_with("L1 "));
-        says(turn.unwrap_or_else(|| asked.content())).set_delay(delay)
-    });
-    let data = std::path::Path::new(&std::env::var_os("DAWNBRIEF_RECORDINGS").unwrap()).join("corpus/days");
-    let model = ["--model", "compatible:scripted", "--model-url", &server.mock.uri()];
-    let desk = Desk::empty();
-    let brief = desk
-        .call(&[&["run", "--json", "--as-of", "2025-12-15", "--data", data.to_str().unwrap()], &model[..]].concat())
-        .brief();
-    (server, brief)
-}
-
-fn prompt_tokens(asked: &[Asked]) -> usize {
-    asked
-        .iter()
-        .map(|asked| asked.instructions.len() + asked.material.len() + asked.schema.to_string().len())
-        .sum::<usize>()
-        / 4
-}
-
 #[test]
 #[ignore = "needs DAWNBRIEF_RECORDINGS"]
 fn a_busy_morning_takes_few_calls_in_sequence_and_few_tokens() {
-    let (server, brief) = real_morning(std::time::Duration::ZERO);
+    let (server, brief) = real_morning(Duration::ZERO);
     let asked = server.asked();
     assert_eq!(brief.status, 0, "{}", brief.markdown);
     assert!(server.calls("specialist") >= 4);
