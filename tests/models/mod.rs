@@ -62,7 +62,7 @@ fn a_real_citation_does_not_carry_a_sentence_that_it_does_not_support() {
         let sentence = wrong.clone();
         let server = Server::scripted(move |asked| quoting(asked).or_else(|| rewording(asked, &sentence)));
         server.run(&busy(), &[]).never_says(&wrong).says(CHARGE);
-        assert!(server.was_sent("Redo only these"));
+        assert!(server.was_sent("Redo, or leave out"));
     }
 }
 

@@ -3,13 +3,12 @@
 use std::{ops::RangeInclusive, slice::from_ref};
 
 use domain::{
-    Time,
+    Ticker, Time,
     evidence::{Evidence, Trust},
     lead::{Materiality, Signal},
-    measure::Interval,
     moves::{Cause, Move, Window},
 };
-use readers::news::{self, Objection, Scope};
+use readers::news::{self, Objection, Quote, Scope};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -61,22 +60,17 @@ impl Proposal {
 
 fn company(job: &Assignment, moved: &Move, mut chosen: Vec<Chosen>, finding: &mut Finding) -> Option<()> {
     let (ticker, heard) = (&moved.ticker, job.scan.causes_of(moved, job.rules, job.book));
-    chosen.retain(|chosen| {
-        let is_near = chosen.is_about(ticker) || chosen.is_linked(ticker, job.look);
-        could_be_cause(
-            chosen,
-            is_near,
-            moved.interval.start()..=moved.halfway_at.unwrap_or(moved.interval.end()),
-            &heard,
-        )
-    });
+    let window = moved.interval.start()..=moved.halfway_at.unwrap_or(moved.interval.end());
+    let is_near = |chosen: &Chosen| chosen.is_about(ticker) || chosen.is_linked(ticker, job.look);
+    chosen.retain(|chosen| could_be_cause(chosen, is_near(chosen), &window, &heard));
     let first = chosen.first()?;
     let is_own = first.is_about(ticker);
     let known = heard.iter().find(|candidate| tells_of(candidate, &first.quote.evidence));
-    let is_primary = chosen.iter().any(|chosen| chosen.quote.evidence.from.issuer.as_ref() == Some(ticker));
-    let is_named = is_own && (is_primary || is_confirmed(&chosen, moved.interval));
-    let strength =
-        if is_named { Cause::Named } else { known.map_or(Cause::None, news::Candidate::strength).max(Cause::Partial) };
+    let is_named = first.quote.evidence.from.issuer.as_ref() == Some(ticker) || is_confirmed(&chosen, ticker, &window);
+    // Another sentence of the same story may be about something else.
+    let inherited =
+        known.filter(|known| quotes(known).any(|quote| first.overlaps(quote))).map(news::Candidate::strength);
+    let strength = if is_named { Cause::Named } else { inherited.unwrap_or_default().max(Cause::Partial) };
     // A weaker account does not displace a named cause.
     (strength >= moved.cause).then_some(())?;
     let scope = known.map_or(if is_own { Scope::Company } else { Scope::Sector }, |known| known.scope.clone());
@@ -110,7 +104,7 @@ fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut F
         |chosen: &Chosen| job.book.run.moves.iter().filter(is_alike).any(|moved| chosen.is_about(&moved.ticker));
     let first = chosen
         .iter()
-        .find(|chosen| could_be_cause(chosen, is_near(chosen), interval.start()..=interval.end(), &heard))?;
+        .find(|chosen| could_be_cause(chosen, is_near(chosen), &(interval.start()..=interval.end()), &heard))?;
     let story = first.say(first.named(), &[Place::Sector], Materiality::Material, finding)?;
     for moved in moves_of(job)
         .filter(|moved| finding.rulings.iter().all(|ruling| ruling.ticker != moved.ticker))
@@ -135,31 +129,37 @@ fn sector(job: &Assignment, window: Window, chosen: Vec<Chosen>, finding: &mut F
 
 /// Either code heard it as a possible cause and found nothing decisive against it, or it tells of an event, in time, at
 /// a company that `is_near` to the move. From a source of low trust, only the passage that code itself heard will do.
-fn could_be_cause(chosen: &Chosen, is_near: bool, window: RangeInclusive<Time>, heard: &[news::Candidate]) -> bool {
+fn could_be_cause(chosen: &Chosen, is_near: bool, window: &RangeInclusive<Time>, heard: &[news::Candidate]) -> bool {
     let is_credible = chosen.trust() >= Trust::Medium;
     let mut known = heard.iter().filter(|known| tells_of(known, &chosen.quote.evidence)).peekable();
     if known.peek().is_some() {
         return known.any(|known| {
             known.objection.is_none_or(|objection| objection == Objection::TooSlight)
-                && (is_credible || chosen.quote.span.contains(&known.quote.span.start))
+                && (is_credible || chosen.overlaps(&known.quote))
         });
     }
     let is_in_time = chosen.quote.evidence.from.published_at.is_some_and(|time| window.contains(&time));
     is_near && is_credible && is_in_time && chosen.story.is_some_and(|story| story.report.is_some())
 }
 
-pub fn tells_of(candidate: &news::Candidate, source: &Evidence) -> bool {
-    [&candidate.quote].into_iter().chain(&candidate.backing).any(|quote| quote.evidence.from == source.from)
+fn quotes(candidate: &news::Candidate) -> impl Iterator<Item = &Quote> {
+    [&candidate.quote].into_iter().chain(&candidate.backing)
 }
 
-/// Two independent origins tell of the same kind of major event as a fact, and one did so before the move ended.
-fn is_confirmed(chosen: &[Chosen], interval: Interval) -> bool {
-    let reports: Vec<_> =
-        chosen.iter().filter(|chosen| !chosen.quote.is_hedged).filter_map(|chosen| chosen.story?.report).collect();
+pub fn tells_of(candidate: &news::Candidate, source: &Evidence) -> bool {
+    quotes(candidate).any(|quote| quote.evidence.from == source.from)
+}
+
+/// Two credible, independent origins state the same kind of major event at the company, and one did so in time.
+fn is_confirmed(chosen: &[Chosen], ticker: &Ticker, window: &RangeInclusive<Time>) -> bool {
+    let is_firm = |chosen: &&Chosen| {
+        !chosen.quote.is_hedged && chosen.trust() >= Trust::Medium && chosen.named().contains(ticker)
+    };
+    let reports: Vec<_> = chosen.iter().filter(is_firm).filter_map(|chosen| chosen.story?.report).collect();
     let [first, second] = reports[..] else { return false };
     let kind = |report: &news::Report| report.kind().filter(|kind| kind.is_major()).map(|kind| &kind.name);
     first.origin != second.origin
         && kind(first).is_some()
         && kind(first) == kind(second)
-        && first.published_at.min(second.published_at) <= interval.end()
+        && window.contains(&first.published_at.min(second.published_at))
 }

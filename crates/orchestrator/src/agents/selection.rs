@@ -54,6 +54,11 @@ impl<'a> Chosen<'a> {
         self.story.map_or(self.quote.evidence.from.trust, Story::trust)
     }
 
+    pub fn overlaps(&self, other: &Quote) -> bool {
+        let (own, span) = (&self.quote, &other.span);
+        own.evidence.id == other.evidence.id && own.span.start < span.end && span.start < own.span.end
+    }
+
     /// The covered companies that the passage itself names.
     pub fn named(&self) -> &[Ticker] {
         self.story.map_or(&[], |story| story.named_in(&self.quote.span))
