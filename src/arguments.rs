@@ -1,8 +1,13 @@
 //! Arguments that several commands share.
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, TimeDelta};
-use domain::{Time, run::Run, time};
-use orchestrator::Desk;
+use connectors::SystemClock;
+use domain::{
+    Time,
+    run::Run,
+    time::{self, Clock},
+};
+use orchestrator::{Desk, Handbook};
 
 use crate::exit::Error;
 
@@ -15,6 +20,12 @@ pub struct ModelChoice {
     /// That model's address, such as http://127.0.0.1:8080/v1
     #[arg(id = "model_url", long = "model-url", value_name = "URL")]
     pub url: Option<String>,
+}
+
+impl ModelChoice {
+    pub fn handbook(&self, desk: &Desk) -> Result<Handbook, Error> {
+        Ok(desk.handbook_using(self.name.as_deref(), self.url.as_deref())?)
+    }
 }
 
 #[derive(clap::Args)]
@@ -42,6 +53,16 @@ pub fn moment(text: &str) -> Result<Time, String> {
     let is_plausible = |time: &Time| (1970..2200).contains(&chrono::Datelike::year(time));
     let fix = "write a date as 2027-03-10, or a time as 2027-03-10T14:05:00-05:00";
     exact.or(on_the_clock).or(morning).filter(is_plausible).ok_or_else(|| fix.to_owned())
+}
+
+/// A moment, or a New York time of day, which is today's.
+pub fn start(text: &str) -> Result<Time, String> {
+    let today = time::date_of(SystemClock.now());
+    text.parse().map(|clock| time::at(today, clock)).or_else(|_| moment(text))
+}
+
+pub fn date(text: &str) -> Result<NaiveDate, String> {
+    moment(text).map(time::date_of)
 }
 
 /// "90s", "15m", "1h30m".

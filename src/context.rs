@@ -2,8 +2,13 @@
 
 use std::{fmt::Display, io::Write, path::PathBuf};
 
+use chrono::NaiveDate;
 use clap::Args;
-use domain::run::Run;
+use connectors::SystemClock;
+use domain::{
+    run::Run,
+    time::{self, Clock},
+};
 use orchestrator::{Brief, Desk};
 use publisher::page::INVENTED_LINE;
 use serde::Serialize;
@@ -27,6 +32,10 @@ impl Context {
             .clone()
             .or_else(home)
             .ok_or_else(|| Error::bad_input("there is no home folder; name a desk with --desk DIR"))
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        time::date_of(SystemClock.now())
     }
 
     pub fn desk(&self) -> Result<Desk, Error> {

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod calendar;
+mod assistant;
 mod checking;
 mod crashes;
 mod delivery;
@@ -16,4 +17,6 @@ mod mornings;
 mod prices;
 mod schedule;
 mod services;
+mod lessons;
+mod steering;
 mod support;

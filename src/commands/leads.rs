@@ -28,18 +28,8 @@ pub fn run(args: Args, context: &Context) -> Outcome {
     let mut rows: Vec<Row> = run.leads.iter().map(|lead| Row { priority: lead.priority(), lead }).collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.priority));
     let cells = |Row { priority, lead }: &Row| {
-        let reasons: Vec<String> =
-            lead.reasons.iter().map(|reason| format!("{} {:+}", reason.name, reason.weight)).collect();
-        let results: Vec<String> =
-            lead.results.iter().map(|result| format!("{}: {}.", result.specialist, result.summary)).collect();
-        [
-            lead.id.to_string(),
-            lead.title.clone(),
-            priority.to_string(),
-            reasons.join(", "),
-            name(&lead.status),
-            results.join(" "),
-        ]
+        let (reasons, results) = (lead.reasons_in_words(), lead.results_in_words());
+        [lead.id.to_string(), lead.title.clone(), priority.to_string(), reasons, name(&lead.status), results]
     };
     context.ledger(&run, &rows, || {
         table(["Id", "Lead", "Priority", "Reasons", "Status", "Result"], rows.iter().map(cells))

@@ -1,18 +1,28 @@
+mod ask;
+mod backtest;
+mod backup;
 mod check;
 mod claims;
+mod close;
 mod completions;
+mod correct;
 mod deliver;
 mod demo;
 mod doctor;
+mod event;
 mod gaps;
 mod init;
 mod leads;
 mod read;
+mod lessons;
+mod mcp;
+mod replay;
 mod run;
 mod schedule;
 mod show;
 mod status;
 mod verify;
+mod why;
 
 use clap::Subcommand;
 
@@ -24,6 +34,7 @@ pub enum Command {
     Init(init::Args),
     Doctor(doctor::Args),
     Run(run::Args),
+    Event(event::Args),
     Schedule(schedule::Args),
     Deliver(deliver::Args),
     Status(status::Args),
@@ -31,9 +42,18 @@ pub enum Command {
     Leads(leads::Args),
     Claims(claims::Args),
     Gaps(gaps::Args),
-    Check(check::Args),
+    Why(why::Args),
+    Ask(ask::Args),
+    Close(close::Args),
+    Correct(correct::Args),
+    Lessons(lessons::Args),
     Verify(verify::Args),
     Read(read::Args),
+    Replay(replay::Args),
+    Backtest(backtest::Args),
+    Check(check::Args),
+    Mcp(mcp::Args),
+    Backup(backup::Args),
     Completions(completions::Args),
 }
 
@@ -54,6 +74,16 @@ impl Command {
             Self::Check(args) => check::run(args, context),
             Self::Verify(args) => verify::run(args, context),
             Self::Read(args) => read::run(args, context),
+            Self::Event(args) => event::run(args, context).await,
+            Self::Why(args) => why::run(args, context).await,
+            Self::Ask(args) => ask::run(args, context),
+            Self::Close(args) => close::run(args, context),
+            Self::Correct(args) => correct::run(args, context).await,
+            Self::Lessons(args) => lessons::run(args, context).await,
+            Self::Replay(args) => replay::run(args, context).await,
+            Self::Backtest(args) => backtest::run(args, context).await,
+            Self::Mcp(args) => mcp::run(args, context).await,
+            Self::Backup(args) => backup::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
     }

@@ -18,10 +18,20 @@ use crate::{
 /// Show the last run and its cost, each channel and the next start
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  dawnbrief status --json")]
-pub struct Args {}
+pub struct Args {
+    /// Show the scorecard of the last five daily briefs instead
+    #[arg(long)]
+    week: bool,
+}
 
-pub fn run(_: Args, context: &Context) -> Outcome {
+pub fn run(args: Args, context: &Context) -> Outcome {
     let desk = context.desk()?;
+    if args.week {
+        let (scorecard, html) = desk.week()?;
+        let result = json!({ "scorecard": scorecard, "files": { "html": html } });
+        context.result(&result, || format!("{scorecard}\n\nMorning by morning: {}", html.display()))?;
+        return Ok(Exit::Done);
+    }
     let (rules, now) = (desk.handbook()?.rules, SystemClock.now());
     let (finished, unfinished): (Vec<_>, Vec<_>) =
         desk.ledgers.runs().map_err(Error::fault)?.into_iter().partition(|entry| entry.finished);

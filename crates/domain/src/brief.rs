@@ -75,6 +75,15 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Material => "a verified item is over a threshold or bears on the thesis",
+            Self::Unresolved => "a move lacks a cause of its own, sources conflict, or a check did not complete",
+            Self::Minor => "something new was verified, below the thresholds",
+            Self::None => "every required check completed and found nothing",
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Material => "material update",

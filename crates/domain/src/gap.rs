@@ -96,6 +96,11 @@ impl Gap {
         Self { question: Some(question.into()), ..self }
     }
 
+    /// Such a gap lasts only as long as each run finds the same fault again.
+    pub fn is_about_a_check(&self) -> bool {
+        self.key.starts_with("check/")
+    }
+
     pub fn is_open(&self) -> bool {
         self.state == GapState::Open
     }

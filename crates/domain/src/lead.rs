@@ -122,6 +122,19 @@ impl Lead {
         }
     }
 
+    /// "large move +4, routine -6".
+    pub fn reasons_in_words(&self) -> String {
+        self.reasons.iter().map(|reason| format!("{} {:+}", reason.name, reason.weight)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn results_in_words(&self) -> String {
+        self.results
+            .iter()
+            .map(|result| format!("{}: {}.", result.specialist, result.summary))
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
     pub fn priority(&self) -> i32 {
         self.reasons.iter().fold(0, |sum, reason| sum.saturating_add(reason.weight))
     }

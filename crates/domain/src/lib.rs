@@ -21,6 +21,7 @@ pub mod secrets;
 pub mod source;
 pub mod state;
 mod statistics;
+pub mod steering;
 pub mod text;
 mod ticker;
 pub mod time;

@@ -47,10 +47,11 @@ pub struct Run {
     pub usage: Usage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum RunKind {
     Daily,
+    #[default]
     Manual,
     Event,
 }
@@ -120,6 +121,21 @@ pub enum Criterion {
     Format,
     /// One of the analyst's own, by name.
     Added(String),
+}
+
+impl Criterion {
+    pub fn label(&self) -> String {
+        let label = match self {
+            Self::Coverage => "coverage",
+            Self::Evidence => "evidence",
+            Self::Materiality => "materiality",
+            Self::CausalityDiscipline => "causality discipline",
+            Self::AnalystUtility => "analyst utility",
+            Self::Format => "format",
+            Self::Added(name) => name,
+        };
+        label.to_owned()
+    }
 }
 
 /// The claim at fault, or the item that is missing.

@@ -1,6 +1,6 @@
 //! What one daily brief hands to the next. It shows what was said, never what is true.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct Carried {
     pub open_gaps: Vec<Gap>,
     /// The highest gap id in use.
     pub last_gap: GapId,
+    /// The id of the last memo that was taken in.
+    pub last_memo: u32,
     /// For each source and company, its last good check for a daily brief.
     pub marks: BTreeMap<String, Time>,
     /// Recent daily briefs, oldest first.
@@ -37,12 +39,21 @@ pub struct Day {
     pub failures: Vec<Failure>,
     /// Fingerprints of the stories and filings that were new that day, with when each was published.
     pub seen: BTreeMap<Hash, Time>,
+    /// Hashes of the passages that it printed.
+    pub told: BTreeSet<Hash>,
+    /// Companies outside the universe that those passages name.
+    pub outsiders: BTreeSet<String>,
 }
 
 impl Carried {
     /// The stories and filings that earlier briefs read.
     pub fn seen(&self) -> BTreeMap<Hash, Time> {
         self.days.iter().flat_map(|day| day.seen.clone()).collect()
+    }
+
+    pub fn has_told(&self, passage: &str) -> bool {
+        let hash = Hash::of(&[passage.as_bytes()]);
+        self.days.iter().any(|day| day.told.contains(&hash))
     }
 
     /// How many briefs in a row, today's included, have carried this theme.

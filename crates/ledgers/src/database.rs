@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/runs.sql"),
     include_str!("../migrations/outbox.sql"),
     include_str!("../migrations/notes.sql"),
+    include_str!("../migrations/steering.sql"),
 ];
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ mod journal;
 mod notes;
 mod outbox;
 mod runs;
+mod steering;
 
 pub use database::Ledgers;
 pub use error::LedgerError;

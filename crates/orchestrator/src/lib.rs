@@ -1,6 +1,8 @@
 //! The loop: scan, rank, investigate, draft, revise and stop.
 
 mod agents;
+mod backtest;
+mod backup;
 mod budget;
 mod carry;
 pub mod delivery;
@@ -8,11 +10,14 @@ pub mod demo;
 pub mod desk;
 mod draft;
 mod error;
+pub mod lessons;
 mod lock;
+pub mod mcp;
 mod morning;
 mod outside;
 mod press;
 mod priority;
+mod replay;
 mod revise;
 mod rounds;
 mod runner;
@@ -20,7 +25,9 @@ mod scan;
 pub mod schedule;
 mod skills;
 mod specialists;
+pub mod steering;
 pub mod verify;
+mod why;
 mod workbook;
 
 pub use desk::{Desk, Handbook};

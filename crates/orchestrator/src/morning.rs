@@ -1,19 +1,26 @@
 //! The loop: observe, decide, act, verify, update, repeat.
 
+use std::path::PathBuf;
+
 use domain::{
     Ticker, Time,
     files::DeskFiles,
+    rules::lessons::Lesson,
     run::{Run, RunKind, StopReason},
     state::Carried,
+    steering::{Correction, Focus},
     time,
 };
 use ledgers::Ledgers;
 use serde::{Deserialize, Serialize};
 
-use crate::{Handbook, agents::Agents, budget::Budget, carry, outside::Outside, scan::Scan, workbook::Workbook};
+use crate::{
+    Handbook, agents::Agents, budget::Budget, carry, lessons, outside::Outside, scan::Scan, workbook::Workbook,
+};
 
 /// All that a run begins with. It is stored first, so a resumed or replayed run starts from the same place.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Setup {
     pub id: String,
     pub kind: RunKind,
@@ -24,6 +31,12 @@ pub struct Setup {
     pub notices: Vec<String>,
     pub files: DeskFiles,
     pub carried: Carried,
+    pub focus: Option<Focus>,
+    /// The data folder that it read in place of live sources.
+    pub data: Option<PathBuf>,
+    /// For a corrected version: the run whose journal it is made from, and what the analyst corrected.
+    pub journal_of: Option<String>,
+    pub corrections: Vec<Correction>,
 }
 
 /// Tells a watching user what the run is doing.
@@ -56,12 +69,14 @@ pub struct Look<'a> {
 pub struct Finished {
     pub book: Workbook,
     pub carried: Carried,
+    pub proposals: Vec<Lesson>,
 }
 
 impl Context<'_> {
     /// The companies that the brief must cover.
     pub fn covered(&self) -> Vec<Ticker> {
-        self.handbook.rules.universe.tickers().cloned().collect()
+        let all = || self.handbook.rules.universe.tickers().cloned().collect();
+        self.setup.focus.as_ref().map_or_else(all, |focus| focus.tickers.clone())
     }
 
     /// Runs the loop. `keep` is handed the first page of a run that will look again.
@@ -102,6 +117,9 @@ impl<'a> Look<'a> {
         let run = Run::new(&setup.id, setup.kind, &handbook.rules.universe.name, as_of);
         let run = Run { invented: setup.invented, notices: setup.notices.clone(), ..run };
         let mut book = Workbook::new(run, &handbook.rules, &setup.carried);
+        if let Some(focus) = &setup.focus {
+            book.run.gaps.retain(|gap| gap.tickers.iter().any(|ticker| focus.tickers.contains(ticker)));
+        }
         let scan = Scan::make(context, phase, &mut book).await;
         Self { context, phase, scan, book, budget, round: 0, agents: Agents::default() }
     }
@@ -110,7 +128,15 @@ impl<'a> Look<'a> {
         self.investigate().await;
         self.write().await;
         self.revise().await;
-        let carried = carry::forward(&self.context.setup.carried, &self.book, &self.scan, &self.context.handbook.rules);
-        Finished { book: self.book, carried }
+        self.correct();
+        let Context { setup, handbook, .. } = self.context;
+        let carried = carry::forward(&setup.carried, &self.book, &self.scan, &handbook.rules);
+        let proposals =
+            if setup.kind == RunKind::Daily { lessons::from_history(&carried, &handbook.rules) } else { Vec::new() };
+        if !proposals.is_empty() {
+            let ids: Vec<&str> = proposals.iter().map(|lesson| lesson.id.as_str()).collect();
+            self.book.remark(format!("Lessons proposed, for `dawnbrief lessons review`: {}.", ids.join(", ")));
+        }
+        Finished { book: self.book, carried, proposals }
     }
 }

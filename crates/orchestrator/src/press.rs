@@ -62,14 +62,10 @@ impl Brief {
 }
 
 impl Context<'_> {
-    pub fn admit(&self, book: &Workbook) -> Result<Admitted, AdmitError> {
-        Admitted::new(book.run.clone(), book.evidence.clone(), &self.handbook.rules)
-    }
-
     /// Cuts the draft until its rendered page fits, or nothing more may go.
     pub fn lay_out(&self, book: &mut Workbook) {
         shorten(book, 0);
-        while let Ok(admitted) = self.admit(book) {
+        while let Ok(admitted) = book.admit(&self.handbook.rules) {
             let (page, limits) = (Page::new(&admitted, Clearance::Internal), &self.handbook.rules.standard.page);
             let words = auditor::page_words(&self.handbook.publisher.markdown(&page));
             let excess = match words.saturating_sub(limits.most_words(&book.run)) {
@@ -83,7 +79,7 @@ impl Context<'_> {
     }
 
     pub fn audit(&self, book: &Workbook) -> Vec<Failure> {
-        match self.admit(book) {
+        match book.admit(&self.handbook.rules) {
             Ok(admitted) => {
                 let page = Page::new(&admitted, Clearance::Internal);
                 let markdown = self.handbook.publisher.markdown(&page);

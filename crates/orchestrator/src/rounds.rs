@@ -103,6 +103,7 @@ impl<'a> Look<'a> {
             }
         }
         book.candidates.insert(id, finding.candidates);
+        finding.remarks.into_iter().for_each(|remark| book.remark(remark));
         book.run.set_aside.extend(finding.set_aside);
         finding.stop.into_iter().for_each(|stop| book.stop(stop.reason, stop.detail));
         for (mut lead, factors) in finding.leads {

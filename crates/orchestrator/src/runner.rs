@@ -14,6 +14,7 @@ use domain::{
     rules::Rules,
     run::RunKind,
     source::Source,
+    steering::Focus,
     time::{self, Clock},
 };
 
@@ -21,6 +22,7 @@ use crate::{
     Brief, Desk, Error, Handbook,
     morning::{Context, Progress, Setup},
     outside::Outside,
+    steering,
     workbook::Workbook,
 };
 
@@ -40,6 +42,9 @@ pub struct Order {
     pub invented: bool,
     /// Lines for the header.
     pub notices: Vec<String>,
+    pub focus: Option<Focus>,
+    /// The data folder that the sources read, if they do.
+    pub data: Option<PathBuf>,
 }
 
 /// What a run reaches outside the desk.
@@ -56,7 +61,16 @@ impl Order {
     }
 
     pub fn by(kind: RunKind, deadline: Time) -> Self {
-        Self { kind, as_of: None, deadline, second_look: None, invented: false, notices: Vec::new() }
+        Self {
+            kind,
+            as_of: None,
+            deadline,
+            second_look: None,
+            invented: false,
+            notices: Vec::new(),
+            focus: None,
+            data: None,
+        }
     }
 }
 
@@ -77,17 +91,23 @@ impl Desk {
         let outside = outside.with_model(Arc::new(ModelClient::new(&handbook.rules.models, &self.secrets()?)));
         let context =
             Context { setup: &setup, handbook, outside: &outside, ledgers: &self.ledgers, progress: world.progress };
-        let publish = |book: &Workbook| -> Result<Brief, Error> {
-            let brief = Brief::new(context.admit(book)?, handbook, &self.briefs());
-            brief.write(handbook)?;
-            self.ledgers.save(&book.run, &book.evidence)?;
-            Ok(brief)
-        };
         // If the first look's page cannot be kept, the final one meets the same fault and reports it.
-        let finished = context.run(|book| drop(publish(book))).await;
-        let brief = publish(&finished.book)?;
+        let finished = context.run(|book| drop(self.publish(book, handbook))).await;
+        let brief = self.publish(&finished.book, handbook)?;
+        finished.proposals.iter().try_for_each(|lesson| self.ledgers.propose(lesson))?;
+        if setup.focus.is_some() {
+            self.hand_on_gaps(&finished.book.run, &setup.carried)?;
+        }
         self.ledgers.finish(&setup.id, (setup.kind == RunKind::Daily).then_some(&finished.carried))?;
         outside.fault().cloned().map_or(Ok(brief), |fault| Err(fault.into()))
+    }
+
+    /// The local copy first: the files ship even if the database then fails.
+    pub(crate) fn publish(&self, book: &Workbook, handbook: &Handbook) -> Result<Brief, Error> {
+        let brief = Brief::new(book.admit(&handbook.rules)?, handbook, &self.briefs());
+        brief.write(handbook)?;
+        self.ledgers.save(&book.run, &book.evidence)?;
+        Ok(brief)
     }
 
     /// The run's setup, and whether it is new.
@@ -95,9 +115,25 @@ impl Desk {
         let Order { kind, as_of, second_look, invented, .. } = *order;
         let date = time::date_of(start);
         let stem = time::new_york(start).format(if kind == RunKind::Daily { "%F" } else { "%F-%H%M" }).to_string();
-        let (notices, files, carried) =
-            (order.notices.clone(), handbook.files.clone(), self.ledgers.carried_into(date)?);
-        let mut setup = Setup { id: stem.clone(), kind, as_of, second_look, invented, notices, files, carried };
+        let (carried, mut notices) = self.state_for(date)?;
+        if let Some(focus) = &order.focus {
+            notices = vec![steering::focus::echo(focus, &handbook.rules.universe)];
+        }
+        notices.extend(order.notices.iter().cloned());
+        let (files, focus, data) = (handbook.files.clone(), order.focus.clone(), order.data.clone());
+        let mut setup = Setup {
+            id: stem.clone(),
+            kind,
+            as_of,
+            second_look,
+            invented,
+            notices,
+            files,
+            carried,
+            focus,
+            data,
+            ..Setup::default()
+        };
         for repeat in 2.. {
             if self.ledgers.begin(&setup.id, kind, date, &setup)? {
                 break;

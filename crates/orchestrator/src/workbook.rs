@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chrono::NaiveDate;
-use critic::Gate;
+use critic::{AdmitError, Admitted, Gate};
 use domain::{
     Ticker,
     brief::Role,
@@ -34,6 +34,8 @@ pub struct Workbook {
     /// Companies that the critic marked unresolved.
     pub unresolved: BTreeSet<Ticker>,
     pub wording: Wording,
+    /// Claims that a lesson requires, which no cut removes.
+    pub pinned: BTreeSet<ClaimId>,
     gate: Gate,
     weights: Priority,
     signals: HashMap<Signal, LeadId>,
@@ -56,6 +58,8 @@ pub struct Point {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
     Header,
+    /// What the analyst asked about, which opens the summary.
+    Focus,
     /// About the whole sector, for the summary.
     Sector,
     Company(Ticker),
@@ -71,7 +75,7 @@ impl Workbook {
         let (calendar, today) = (rules.calendar(), time::date_of(run.as_of));
         run.gaps = carried.open_gaps.clone();
         for gap in &mut run.gaps {
-            let age = calendar.days_between(gap.opened_on, today).max(gap.age + 1);
+            let age = calendar.days_between(gap.opened_on, today).max(gap.age);
             gap.unchanged_for += age - gap.age;
             gap.age = age;
         }
@@ -82,6 +86,7 @@ impl Workbook {
             candidates: BTreeMap::new(),
             unresolved: BTreeSet::new(),
             wording: Wording::default(),
+            pinned: BTreeSet::new(),
             gate: Gate::new(rules),
             weights: rules.standard.priority.clone(),
             signals: HashMap::new(),
@@ -92,6 +97,18 @@ impl Workbook {
 
     pub fn today(&self) -> NaiveDate {
         time::date_of(self.run.as_of)
+    }
+
+    /// The page as it stands, with every sentence on it verified afresh.
+    pub fn admit(&self, rules: &Rules) -> Result<Admitted, AdmitError> {
+        Admitted::new(self.run.clone(), self.evidence.clone(), rules)
+    }
+
+    /// A line for the appendix.
+    pub fn remark(&mut self, remark: String) {
+        if !self.run.remarks.contains(&remark) {
+            self.run.remarks.push(remark);
+        }
     }
 
     pub fn gate(&self) -> &Gate {

@@ -5,10 +5,12 @@ pub mod channels;
 mod markdown;
 pub mod page;
 mod pdf;
+mod scorecard;
 mod summary;
 mod templates;
 
 pub use page::Page;
 pub use pdf::{PdfError, fits_one_page, pdf};
+pub use scorecard::Scorecard;
 pub use summary::{Summary, summary};
 pub use templates::{FILES, Publisher, TemplateError};

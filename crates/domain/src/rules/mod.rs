@@ -1,6 +1,7 @@
 //! The analyst's standard: commented TOML files under `rules/`, each read into the module of the same name.
 
 pub mod delivery;
+pub mod lessons;
 pub mod models;
 mod parse;
 pub mod registry;
@@ -21,9 +22,10 @@ const STANDARD: BuiltIn = built_in!("rules/standard.toml");
 const REGISTRY: BuiltIn = built_in!("rules/registry.toml");
 pub const SOURCES: BuiltIn = built_in!("rules/sources.toml");
 pub const MODELS: BuiltIn = built_in!("rules/models.toml");
+pub const LESSONS: BuiltIn = built_in!("lessons/lessons.toml");
 
 /// The files that a new desk starts with.
-pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, SOURCES, MODELS, delivery::FILE];
+pub const FILES: &[BuiltIn] = &[UNIVERSE, STANDARD, REGISTRY, SOURCES, MODELS, delivery::FILE, LESSONS];
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -33,13 +35,19 @@ pub struct Rules {
     pub sources: sources::Sources,
     pub models: models::Models,
     pub delivery: delivery::Delivery,
+    pub lessons: lessons::Lessons,
 }
 
 impl Rules {
     /// A file that the desk lacks is the built-in one.
     pub fn load(files: &DeskFiles) -> Result<Self, RulesError> {
+        let lessons = lessons::Lessons::read(&RulesFile::new(files, LESSONS))?;
+        let mut universe = universe::Universe::read(&RulesFile::new(files, UNIVERSE))?;
+        let watched = lessons.approved().filter_map(|lesson| lesson.watch.clone());
+        universe.watched.extend(watched.map(|name| universe::Watched { name, aliases: Vec::new(), group: None }));
         Ok(Self {
-            universe: universe::Universe::read(&RulesFile::new(files, UNIVERSE))?,
+            universe,
+            lessons,
             standard: standard::Standard::read(&RulesFile::new(files, STANDARD))?,
             registry: RulesFile::new(files, REGISTRY).over_defaults()?,
             sources: sources::Sources::read(&RulesFile::new(files, SOURCES))?,

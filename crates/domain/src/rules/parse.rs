@@ -133,3 +133,7 @@ pub(super) fn time_of_day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<
     let text = spelled(toml::Value::deserialize(deserializer)?);
     text.parse().map_err(|_| D::Error::custom(format!("{text} is not a time of day; write it as \"05:30\"")))
 }
+
+pub(super) fn spelling<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<toml::Value>::deserialize(deserializer)?.map(spelled))
+}

@@ -34,7 +34,7 @@ impl<'a> Look<'a> {
     /// `None` where there is no auditor model, or it has read this text.
     pub(super) fn auditor(&mut self) -> Option<(Caller<'a>, Dossier)> {
         self.plays(Role::Auditor).then_some(())?;
-        let admitted = self.context.admit(&self.book).ok()?;
+        let admitted = self.book.admit(&self.context.handbook.rules).ok()?;
         let caller = self.caller(Role::Auditor, 2);
         let mut dossier = caller.dossier();
         let markdown = self.context.handbook.publisher.markdown(&Page::new(&admitted, dossier.clearance()));

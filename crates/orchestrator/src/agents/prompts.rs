@@ -34,7 +34,8 @@ pub(super) fn instructions(handbook: &Handbook, role: Role) -> String {
 }
 
 fn standing(handbook: &Handbook) -> impl Iterator<Item = String> {
-    handbook.rules.standard.writing.instructions.iter().cloned()
+    let lessons = handbook.rules.lessons.approved().map(|lesson| &lesson.text);
+    handbook.rules.standard.writing.instructions.iter().chain(lessons).cloned()
 }
 
 fn criteria(handbook: &Handbook) -> String {

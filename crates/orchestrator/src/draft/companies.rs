@@ -14,7 +14,7 @@ use domain::{
 use rust_decimal::Decimal;
 
 use super::{Draft, unknowns::move_key};
-use crate::workbook::Place;
+use crate::{lessons, workbook::Place};
 
 const MOST_QUOTES: usize = 3;
 
@@ -107,7 +107,7 @@ impl Draft<'_> {
         let most_quotes = if status == Status::Material { MOST_QUOTES } else { 1 };
         for point in &others {
             let quotes = sentences.iter().filter(|sentence| self.is_quote(&sentence.claim)).count();
-            if quotes < most_quotes || !self.is_quote(&point.claim) {
+            if quotes < most_quotes || self.book.pinned.contains(&point.claim) || !self.is_quote(&point.claim) {
                 sentences.extend(self.once(&point.claim, point.role));
             }
         }
@@ -124,6 +124,9 @@ impl Draft<'_> {
                 sentences.extend(self.once_or_point(&point.claim, point.role));
             }
         }
+        let said: Vec<ClaimId> = sentences.iter().map(|sentence| sentence.claim.clone()).collect();
+        let required = lessons::enforce::wording(ticker, &said, self.rules, self.book);
+        sentences.extend(required.into_iter().map(|claim| Sentence { claim, role: Role::Fact }));
         let conflicts: Vec<_> = self.live_conflicts(ticker).map(|gap| gap.id).collect();
         if !conflicts.is_empty() {
             sentences

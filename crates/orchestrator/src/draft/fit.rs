@@ -55,7 +55,9 @@ fn possible_cuts(book: &Workbook) -> Vec<(u8, usize, Cut)> {
             first_of_section = index;
         }
         cuts.extend(item_worth(book, item, index - first_of_section).map(|worth| (worth, index, Cut::Item)));
-        for (at, sentence) in item.sentences.iter().enumerate() {
+        for (at, sentence) in
+            item.sentences.iter().enumerate().filter(|(_, sentence)| !book.pinned.contains(&sentence.claim))
+        {
             let kind = book.claim(&sentence.claim).map(|claim| claim.receipt.kind());
             match sentence_worth(item, at, kind).filter(|_| !voices.contains(&sentence.claim)) {
                 Some(worth) => cuts.push((worth, index, Cut::Sentence(at))),

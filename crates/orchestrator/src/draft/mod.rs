@@ -16,6 +16,7 @@ use domain::{
     model,
     number::counted,
     rules::Rules,
+    run::RunKind,
     state::Carried,
     time,
 };
@@ -44,6 +45,7 @@ impl Look<'_> {
             market: &self.scan.market,
             rules,
             carried,
+            has_focus: self.context.setup.focus.is_some(),
             shown: HashSet::new(),
             in_summary: Vec::new(),
         };
@@ -54,7 +56,7 @@ impl Look<'_> {
         draft.in_summary = summary.iter().flat_map(Item::claims).cloned().collect();
         let (gaps, mut companies) = (draft.gaps(), draft.companies());
         companies.iter_mut().filter(|item| is_weighty(item)).for_each(|item| draft.fill(item));
-        let themes = draft.themes();
+        let themes = if draft.book.run.kind == RunKind::Event { Vec::new() } else { draft.themes() };
         companies.iter_mut().filter(|item| !is_weighty(item)).for_each(|item| draft.fill(item));
         let sections = [header, summary, themes, companies, draft.unexplained(), gaps, draft.questions()];
         let run = &mut self.book.run;
@@ -74,6 +76,8 @@ struct Draft<'a> {
     market: &'a Market,
     rules: &'a Rules,
     carried: &'a Carried,
+    /// The analyst asked, so what an earlier brief said is said again.
+    has_focus: bool,
     /// The passages and sentences already on the page.
     shown: HashSet<String>,
     /// No cut removes these, so later lines can point up to them.
@@ -109,17 +113,27 @@ impl Draft<'_> {
         self.book.claim(id).is_some_and(|claim| matches!(claim.receipt, Receipt::Quote { .. }))
     }
 
-    /// A claim as a sentence, unless the page has already said it.
-    fn once(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
-        self.shown.insert(self.gist(claim)?).then(|| Sentence { claim: claim.clone(), role })
+    fn was_told(&self, id: &ClaimId) -> bool {
+        !self.has_focus && self.gist(id).is_some_and(|gist| self.carried.has_told(&gist))
     }
 
-    /// A claim as a sentence; a quote that the page already holds is pointed to rather than repeated.
+    /// A claim as a sentence, unless this page or an earlier one has already said it.
+    fn once(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
+        (!self.was_told(claim) && self.shown.insert(self.gist(claim)?)).then(|| Sentence { claim: claim.clone(), role })
+    }
+
+    /// A claim as a sentence. A quote that an earlier brief printed is marked as old, and one that this page already
+    /// holds is pointed to rather than repeated.
     fn once_or_point(&mut self, claim: &ClaimId, role: Role) -> Option<Sentence> {
+        if let Some(sentence) = self.once(claim, role) {
+            return Some(sentence);
+        }
         let is_above = self.in_summary.iter().any(|said| self.gist(said) == self.gist(claim));
-        self.once(claim, role).or_else(|| {
-            Some(Sentence { claim: words::pointer(self.book, claim, is_above).unwrap_or_else(|| claim.clone()), role })
-        })
+        let stand_in = match self.shown.insert(self.gist(claim)?) {
+            true => words::recalled(self.book, claim),
+            false => words::pointer(self.book, claim, is_above),
+        };
+        Some(Sentence { claim: stand_in.unwrap_or_else(|| claim.clone()), role })
     }
 
     fn header(&mut self) -> Vec<Item> {

@@ -7,6 +7,7 @@ use domain::{
     lead::Materiality,
     measure::Statistic,
     moves::{Cause, Move, Window},
+    rules::universe::Relation,
     source::Need,
 };
 use rust_decimal::Decimal;
@@ -32,16 +33,22 @@ impl Draft<'_> {
         let closing: Vec<Sentence> = [self.movers(), self.what_is_unknown()].into_iter().flatten().collect();
         let mut sentences = self.book.written_summary(MOST_SENTENCES - closing.len()).unwrap_or_default();
         let events = if sentences.is_empty() { self.events() } else { Vec::new() };
-        for event in events {
+        for event in &events {
             let is_first = sentences.is_empty();
             if sentences.len() + closing.len() < MOST_SENTENCES
                 && let Some(sentence) = self.once(&event.claim, Role::Fact)
             {
                 sentences.push(sentence);
-                sentences.extend(is_first.then(|| self.why_it_matters(&event)).flatten());
+                sentences.extend(is_first.then(|| self.why_it_matters(event)).flatten());
             }
         }
+        // With nothing new to tell, the moves come first and then the earlier news that accounts for them.
+        let recalled = events.first().filter(|_| sentences.is_empty());
         sentences.extend(closing);
+        if let Some(event) = recalled {
+            sentences
+                .extend(self.once_or_point(&event.claim, Role::Fact).into_iter().chain(self.why_it_matters(event)));
+        }
         if sentences.len() < MOST_SENTENCES - 1 {
             sentences.extend(self.the_rest());
         }
@@ -64,7 +71,13 @@ impl Draft<'_> {
         let (named, rest): (Vec<_>, Vec<_>) = material.filter_map(best).partition(|(is_named, _)| *is_named);
         let sector = self.points(&Place::Sector).into_iter().map(|point| Event { ticker: None, claim: point.claim });
         let events = |ranked: Vec<(bool, Event)>| ranked.into_iter().map(|(_, event)| event);
-        events(named).chain(sector).chain(events(rest)).collect()
+        let only = match &self.book.run.companies[..] {
+            [report] => Some(&report.ticker),
+            _ => None,
+        };
+        let asked =
+            self.points(&Place::Focus).into_iter().map(|point| Event { ticker: only.cloned(), claim: point.claim });
+        asked.chain(events(named)).chain(sector).chain(events(rest)).collect()
     }
 
     /// A specialist's own sentence, or else the read-across that the rules' links give.
@@ -85,7 +98,10 @@ impl Draft<'_> {
         let universe = &self.rules.universe;
         let outward = universe.links.iter().find(|link| link.from == ticker.as_str() && !link.to.is_empty());
         let is_covered = |name: &str| universe.tickers().any(|covered| covered.as_str() == name);
-        let inward = universe.links.iter().find(|link| link.to.contains(ticker) && is_covered(&link.from));
+        let inward = universe
+            .links
+            .iter()
+            .find(|link| link.relation == Relation::Competitor && link.to.contains(ticker) && is_covered(&link.from));
         let (text, rules) = match outward
             .map(|link| (link, &link.to[..]))
             .or(inward.map(|link| (link, std::slice::from_ref(ticker))))

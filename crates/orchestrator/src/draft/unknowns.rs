@@ -11,6 +11,7 @@ use domain::{
     moves::{Cause, Move, Window},
     number::Unit,
     rules::Rules,
+    run::RunKind,
     source::Need,
     time,
 };
@@ -19,7 +20,7 @@ use super::{
     Draft, plain,
     words::{and, fall_or_rise},
 };
-use crate::workbook::Place;
+use crate::{steering::QUESTION, workbook::Place};
 
 /// An overnight move and the session that follows start from the same close, so they share a gap.
 pub fn move_key(moved: &Move) -> String {
@@ -51,7 +52,7 @@ pub fn move_gap(moved: &Move, cause: Cause, rules: &Rules) -> Gap {
     let gap = Gap::new(move_key(moved), (GapKind::OpenQuestion, severity), from_ref(&moved.ticker), text, closes_with);
     match cause {
         Cause::None => gap.asking(format!("Was there a broker note, conference remark or block trade behind {name}?")),
-        _ if is_severe => gap.asking(format!("What took {name} so far past the group's?")),
+        _ if is_severe => gap.asking(format!("What, beyond the sector, lies behind {name}?")),
         _ => gap,
     }
 }
@@ -118,7 +119,28 @@ impl Draft<'_> {
             let subject = Subject::Moves { window: moved.window, cause: moved.cause, companies };
             Item { section: Section::Unexplained, subject, sentences }
         };
-        moves.into_iter().map(item).collect()
+        let mut items: Vec<Item> = moves.into_iter().map(item).collect();
+        if self.book.run.kind == RunKind::Event {
+            items.splice(0..0, self.explained());
+        }
+        items
+    }
+
+    /// An event brief's "Why" also holds the moves that have a cause.
+    fn explained(&mut self) -> Vec<Item> {
+        let moves: Vec<Move> =
+            self.book.run.moves.iter().filter(|moved| self.gap_of(moved).is_none()).cloned().collect();
+        let item = |moved: Move| {
+            let sentences = vec![self.once_or_point(moved.claims.first()?, Role::Fact)?];
+            let price = self.market.moved(&moved, &self.book.evidence).and_then(|claim| self.book.add_claim(claim));
+            let companies = vec![Priced { ticker: moved.ticker, price }];
+            Some(Item {
+                section: Section::Unexplained,
+                subject: Subject::Moves { window: moved.window, cause: moved.cause, companies },
+                sentences,
+            })
+        };
+        moves.into_iter().filter_map(item).collect()
     }
 
     /// The gaps on page one, the most severe and then the newest first.
@@ -133,8 +155,13 @@ impl Draft<'_> {
         // Today's unexplained moves have their own section, but a partial brief's ledger must be whole.
         let elsewhere: Vec<GapId> = run.moves.iter().filter_map(|moved| self.gap_of(moved)).map(|gap| gap.id).collect();
         let open = self.current_gaps().into_iter().filter(|gap| run.is_partial() || !elsewhere.contains(&gap.id));
-        let ended =
-            run.gaps.iter().filter(|gap| !gap.is_open() && gap.age > 0 && !gap.key.starts_with("check/")).cloned();
+        let ended = run
+            .gaps
+            .iter()
+            .filter(|gap| {
+                !gap.is_open() && self.carried.open_gaps.iter().any(|old| old.id == gap.id) && !gap.is_about_a_check()
+            })
+            .cloned();
         let gaps: Vec<Gap> = open.chain(ended).collect();
         let item = |gap: Gap| {
             let text = match &gap.state {
@@ -156,6 +183,7 @@ impl Draft<'_> {
         let mut asked: Vec<(u8, Claim)> = Vec::new();
         for gap in self.current_gaps() {
             let rank = match (gap.severity, gap.age) {
+                _ if gap.key.starts_with(QUESTION) => 1,
                 (Severity::High, 0) => 0,
                 (Severity::Medium, 0) => 2,
                 _ => 4,

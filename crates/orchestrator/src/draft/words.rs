@@ -55,7 +55,7 @@ pub fn source_name(from: &Provenance) -> String {
     }
 }
 
-/// A few words that name a quote's source, to stand in for the quote. Its leads count it as theirs.
+/// A few words that name a quote's source, to stand in for the quote.
 pub fn pointer(book: &mut Workbook, quote: &ClaimId, is_above: bool) -> Option<ClaimId> {
     let passage = match &book.claim(quote)?.receipt {
         Receipt::Quote { passage, .. } => passage,
@@ -65,7 +65,20 @@ pub fn pointer(book: &mut Workbook, quote: &ClaimId, is_above: bool) -> Option<C
     let source = book.evidence.get(&passage.evidence)?;
     let name = source_name(&source.from);
     let text = if is_above { format!("T{}, quoted above.", &name[1..]) } else { format!("See {name}.") };
-    let id = book.add_claim(Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &book.evidence)?)?;
+    stand_in(book, quote, Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &book.evidence)?)
+}
+
+/// A quote that an earlier brief printed, marked so that it does not pass for news.
+pub fn recalled(book: &mut Workbook, quote: &ClaimId) -> Option<ClaimId> {
+    let claim = book.claim(quote)?;
+    let Receipt::Quote { attribution, passage } = &claim.receipt else { return None };
+    let attribution = format!("As an earlier brief told, {attribution}");
+    stand_in(book, quote, Claim::quote(&claim.tickers, attribution, passage.clone(), &book.evidence)?)
+}
+
+/// The leads that own a quote also own what stands in for it.
+fn stand_in(book: &mut Workbook, quote: &ClaimId, claim: Claim) -> Option<ClaimId> {
+    let id = book.add_claim(claim)?;
     let owners = book.run.leads.iter_mut().filter(|lead| lead.claims.contains(quote) && !lead.claims.contains(&id));
     owners.for_each(|lead| lead.claims.push(id.clone()));
     Some(id)

@@ -22,7 +22,7 @@ use readers::{
 };
 
 use super::{Asked, Scanner};
-use crate::{priority::Factor, skills, workbook::Workbook};
+use crate::{lessons, priority::Factor, skills, workbook::Workbook};
 
 /// One filing, read.
 pub struct Disclosure {
@@ -141,7 +141,7 @@ pub(super) fn read(
             Some((false, sale)) => earlier.contains_key(sale),
             None => false,
         };
-        open(disclosure, is_told.then_some("its Form 144 and its Form 4 are one sale"), book);
+        open(disclosure, is_told.then_some("its Form 144 and its Form 4 are one sale"), rules, book);
     }
     disclosures
 }
@@ -155,9 +155,11 @@ fn left_unread(ticker: &Ticker, name: &str, why: &str, book: &mut Workbook) {
 }
 
 /// `repeats` says why the filing is no news, whatever its size.
-fn open(disclosure: &Disclosure, repeats: Option<&str>, book: &mut Workbook) {
+fn open(disclosure: &Disclosure, repeats: Option<&str>, rules: &Rules, book: &mut Workbook) {
     let (from, filing, tickers) = (&disclosure.evidence.from, &disclosure.filing, from_ref(&disclosure.ticker));
-    let materiality = if repeats.is_some() { Materiality::Routine } else { filing.verdict.materiality };
+    let is_notice = disclosure.sale().is_some_and(|(is_notice, _)| is_notice);
+    let weighed = lessons::enforce::weigh_filing(&filing.form, filing.verdict.materiality, is_notice, rules, book);
+    let materiality = if repeats.is_some() { Materiality::Routine } else { weighed };
     let lead = Lead::new(Signal::Filing(disclosure.evidence.id.clone()), tickers, &from.title, &from.publisher);
     book.open(Lead { materiality, next: Some(skills::DISCLOSURE.into()), ..lead }, [Factor::PrimarySource]);
     if materiality == Materiality::Routine {

@@ -13,17 +13,21 @@ mod news_leads;
 mod notes;
 mod old_gaps;
 mod prices;
+mod requests;
 mod second_price;
 mod transcripts;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use chrono::{Days, TimeDelta};
 use domain::{
     Ticker, Time,
     brief::Status,
     calendar,
-    evidence::{EvidenceKind, Hash, Provenance, Trust},
+    evidence::{Evidence, EvidenceKind, Hash, Provenance, Trust},
     measure::Interval,
     number::counted,
     run::CompanyReport,
@@ -33,7 +37,7 @@ use domain::{
 use futures::future::join_all;
 use readers::{
     estimates::Estimates,
-    news::{News, NewsReader},
+    news::{News, NewsReader, Reason, SetAside},
 };
 
 use self::checks::Checks;
@@ -45,7 +49,7 @@ pub use self::{
     prices::Market,
     transcripts::Call,
 };
-use crate::{morning::Context, outside::Reply, workbook::Workbook};
+use crate::{lessons, morning::Context, outside::Reply, workbook::Workbook};
 
 /// Enough days for a 52-week range and for the overnight yardstick.
 const PRICE_HISTORY: Days = Days::new(372);
@@ -150,8 +154,27 @@ impl Scan {
         };
         news_leads::open(&scan, context, book);
         scan.notes.open_leads(&scanner.covered, book);
+        requests::answer_questions(&scan, book);
         old_gaps::review(&scan, context, book);
+        context.setup.focus.iter().for_each(|focus| requests::answer_focus(focus, &scan, rules, book));
+        lessons::enforce::check(&scan, rules, book);
         scan
+    }
+
+    /// Each story in the window that may be quoted, whether or not it tells of a covered company's event.
+    pub fn stories(&self) -> impl Iterator<Item = &Arc<Evidence>> {
+        let is_only_off_topic = |aside: &&SetAside| matches!(aside.reason, Reason::NoEvent | Reason::Unrelated);
+        let off_topic = self.news.set_aside.iter().filter(is_only_off_topic).map(|aside| &aside.evidence);
+        self.news.fresh().map(|report| &report.evidence).chain(off_topic)
+    }
+
+    pub fn is_about(&self, source: &Evidence, tickers: &[Ticker]) -> bool {
+        let report = self.news.fresh().find(|report| report.evidence.id == source.id);
+        report
+            .iter()
+            .flat_map(|report| &report.companies)
+            .chain(&source.from.issuer)
+            .any(|ticker| tickers.contains(ticker))
     }
 }
 

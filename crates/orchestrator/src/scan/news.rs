@@ -13,6 +13,7 @@ use domain::{
 use readers::news::{self, News, NewsReader, Reason};
 
 use super::{Asked, Scanner};
+use crate::lessons::enforce::Filters;
 use crate::workbook::Workbook;
 
 /// That an unlicensed item exists, and nothing of what it says.
@@ -39,15 +40,17 @@ pub(super) fn read(
             stories.insert((evidence.from.published_at, evidence.id.clone()), Arc::new(evidence));
         }
     }
+    let (filters, since) = (Filters::new(rules), scanner.new_since(Need::News));
+    stories.retain(|_, story| filters.admit(story, since, book));
     let earlier = carried.seen();
-    let news = reader.read(&stories.into_values().collect::<Vec<_>>(), scanner.new_since(Need::News), &earlier);
+    let news = reader.read(&stories.into_values().collect::<Vec<_>>(), since, &earlier);
     for report in &news.reports {
         book.evidence.add(report.evidence.clone());
         seen.insert(report.fingerprint.clone(), report.published_at);
     }
     book.run.set_aside.extend(news.set_aside.iter().map(set_aside));
 
-    let unlicensed = news.set_aside.iter().filter_map(|aside| unlicensed(aside, reader)).collect();
+    let unlicensed = news.set_aside.iter().filter_map(unlicensed).collect();
     (news, unlicensed)
 }
 
@@ -89,12 +92,12 @@ fn set_aside(aside: &news::SetAside) -> SetAside {
     }
 }
 
-fn unlicensed(aside: &news::SetAside, reader: &NewsReader) -> Option<Unlicensed> {
+fn unlicensed(aside: &news::SetAside) -> Option<Unlicensed> {
     let Reason::Unlicensed(publisher) = &aside.reason else { return None };
     Some(Unlicensed {
         publisher: publisher.clone(),
         published_at: aside.evidence.from.published_at?,
         tickers: aside.companies.clone(),
-        is_broker_note: reader.is_broker_note(&aside.evidence.text),
+        is_broker_note: news::is_broker_note(&aside.evidence.text),
     })
 }

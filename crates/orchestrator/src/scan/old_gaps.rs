@@ -11,10 +11,11 @@ use super::Scan;
 use crate::{draft::move_key, morning::Context, priority::Factor, skills, workbook::Workbook};
 
 pub fn review(scan: &Scan, context: Context, book: &mut Workbook) {
-    let carried: Vec<Gap> = book.run.gaps.iter().filter(|gap| !book.was_raised(gap.id)).cloned().collect();
+    let carried: Vec<Gap> =
+        book.run.gaps.iter().filter(|gap| gap.is_open() && !book.was_raised(gap.id)).cloned().collect();
     for gap in carried {
         let is_flagged_again = book.run.moves.iter().any(|moved| move_key(moved) == gap.key);
-        if gap.key.starts_with("check/") {
+        if gap.is_about_a_check() {
             book.close(&gap.key, "The check completed.");
         } else if gap.unchanged_for >= context.handbook.rules.standard.gaps.expire_days {
             book.run

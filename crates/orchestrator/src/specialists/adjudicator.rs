@@ -9,6 +9,7 @@ use domain::{
     gap::{Gap, GapKind, Severity},
     lead::{Materiality, Signal},
     moves::{Cause, Move, Verdict},
+    rules::{Rules, lessons::Lesson},
     run::{Stop, StopReason},
     time,
 };
@@ -20,6 +21,7 @@ use crate::{
         move_gap, move_key, move_name,
         words::{and, fall_or_rise},
     },
+    lessons::enforce::forbidding,
     workbook::Place,
 };
 
@@ -56,6 +58,11 @@ impl Candidate {
             Ground::Story { origins, .. } if self.strength == Cause::Named || *origins >= 2 => Verdict::Supported,
             _ => Verdict::PartialContext,
         }
+    }
+
+    fn forbidden_by<'a>(&self, moved: &Move, rules: &'a Rules) -> Option<&'a Lesson> {
+        let Ground::Story { source, .. } = &self.ground else { return None };
+        forbidding(&self.claims.first().filter(|_| self.objection.is_none())?.text, &source.from, moved.window, rules)
     }
 
     fn is_the_companys(&self) -> bool {
@@ -107,9 +114,17 @@ pub fn adjudicate(job: &Assignment) -> Option<Finding> {
 
 /// `candidates` come best first. The best usable story is the cause, with the group's share unless that story is named.
 pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding {
+    let mut remarks = Vec::new();
+    let under_lessons = |candidate: &Candidate| {
+        let Some(lesson) = candidate.forbidden_by(moved, job.rules) else { return candidate.clone() };
+        remarks.push(lesson.fired(&format!("ruled out a cause for {}", moved.ticker)));
+        Candidate { objection: Some("forbidden by a lesson"), ..candidate.clone() }
+    };
+    let candidates: Vec<Candidate> = candidates.iter().map(under_lessons).collect();
     let verdicts: Vec<String> = candidates.iter().map(Candidate::describe).collect();
     let mut finding =
         Finding::new(if verdicts.is_empty() { "No candidate cause".to_owned() } else { verdicts.join("; ") });
+    finding.remarks = remarks;
     let usable = || candidates.iter().filter(|candidate| candidate.verdict() != Verdict::NotUsable);
     let story = usable().find(|candidate| matches!(candidate.ground, Ground::Story { .. }));
     let is_own = story.is_some_and(Candidate::is_the_companys);

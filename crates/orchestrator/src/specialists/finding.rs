@@ -37,6 +37,8 @@ pub struct Finding {
     pub candidates: Vec<Candidate>,
     pub set_aside: Vec<SetAside>,
     pub stop: Option<Stop>,
+    /// For the appendix.
+    pub remarks: Vec<String>,
     /// The lead's, where they have changed.
     pub tickers: Option<Vec<Ticker>>,
     pub materiality: Option<Materiality>,

@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     draft::{market::group_fund, move_key, move_name, words::fall_or_rise},
+    lessons::enforce::forbidding,
     priority::Factor,
     scan::move_of,
     skills,
@@ -61,7 +62,9 @@ fn company(job: &Assignment, moved: &Move) -> Option<Finding> {
 fn sector(job: &Assignment, window: Window) -> Option<Finding> {
     let (market, evidence) = (&job.scan.market, &job.book.evidence);
     let percent = market.sector_move(window, job.rules, job.book)?;
-    let cause = best(job.scan.causes_of_sector(percent, window, job.rules, job.book));
+    let mut causes = job.scan.causes_of_sector(percent, window, job.rules, job.book);
+    causes.retain(|found| forbidding(found.quote.text(), &found.quote.evidence.from, window, job.rules).is_none());
+    let cause = best(causes);
     let story = cause.and_then(|cause| quoted(&[], &cause.quote));
     let mut finding =
         Finding::new(if story.is_some() { "A cause common to the group" } else { "No cause for the group" });

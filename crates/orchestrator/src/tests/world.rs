@@ -138,9 +138,7 @@ impl Script {
         files.insert("rules/universe.toml", UNIVERSE);
         files.insert("rules/standard.toml", self.standard);
         self.template.into_iter().for_each(|template| files.insert("rules/templates/brief.md.hbs", template));
-        let (kind, notices, carried) = (RunKind::Daily, Vec::new(), Default::default());
-        let setup =
-            Setup { id: "run".into(), kind, as_of: None, second_look: None, invented: false, notices, files, carried };
+        let setup = Setup { id: "run".into(), kind: RunKind::Daily, files, ..Setup::default() };
         let clock = Arc::new(PausedClock(tokio::time::Instant::now()));
         let outside =
             Outside::new(vec![Arc::new(self.clone())], clock.clone(), journal, start() + TimeDelta::minutes(55));
@@ -187,6 +185,6 @@ impl Stage {
     /// The run, which is checked to be publishable.
     pub async fn run(&self) -> Run {
         let book = self.context().run(|_| {}).await.book;
-        self.context().admit(&book).unwrap().run().clone()
+        book.admit(&self.handbook.rules).unwrap().run().clone()
     }
 }

@@ -70,7 +70,11 @@ fn theme(name: &str, tickers: &[Ticker], day: usize) -> String {
 /// "g1, new.", or with its severity "g2, high, day 2."
 pub(super) fn gap_opening(gap: &Gap, with_severity: bool) -> String {
     let severity = if with_severity { format!("{}, ", in_words(gap.severity)) } else { String::new() };
-    let age = if gap.age == 0 { "new".to_owned() } else { format!("day {}", gap.age + 1) };
+    let age = match (gap.age, gap.unchanged_for) {
+        (0, _) => "new".to_owned(),
+        (age, 0) => format!("day {}, changed", age + 1),
+        (age, _) => format!("day {}", age + 1),
+    };
     format!("{}, {severity}{age}.", gap.id)
 }
 

@@ -117,10 +117,10 @@ impl NewsReader {
     pub fn themes_in(&self, text: &str) -> Vec<String> {
         distinct(self.themes.find_all(text).map(|(_, name)| name.clone()))
     }
+}
 
-    pub fn is_broker_note(&self, text: &str) -> bool {
-        cues::find(text).iter().any(|found| found.cue.kind().is_some_and(|kind| kind.is_broker_note))
-    }
+pub fn is_broker_note(text: &str) -> bool {
+    cues::find(text).iter().any(|found| found.cue.kind().is_some_and(|kind| kind.is_broker_note))
 }
 
 /// The sentences and clauses of a story that can be quoted, its headline first.

@@ -231,7 +231,7 @@ pub(super) fn headline(story: &Evidence) -> &str {
 /// The reason to set a story aside unread.
 fn ban(story: &Evidence, reader: &NewsReader) -> Option<Reason> {
     if story.from.issuer.is_none() {
-        if let Some(publisher) = reader.outlets.forbidden_in(story, reader.is_broker_note(&story.text)) {
+        if let Some(publisher) = reader.outlets.forbidden_in(story, super::is_broker_note(&story.text)) {
             let reason = if publisher.access == Access::Blocked { Reason::Blocked } else { Reason::Unlicensed };
             return Some(reason(publisher.name.clone()));
         }
