@@ -5,6 +5,8 @@ mod commands;
 mod context;
 mod exit;
 mod progress;
+#[cfg(test)]
+mod reference;
 mod table;
 
 use std::process::ExitCode;

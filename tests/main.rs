@@ -2,8 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
-mod calendar;
 mod assistant;
+mod calendar;
 mod checking;
 mod crashes;
 mod delivery;
@@ -11,12 +11,13 @@ mod desk;
 mod formats;
 mod home_markets;
 mod inbox;
+mod lessons;
 mod live;
 mod models;
 mod mornings;
 mod prices;
 mod schedule;
 mod services;
-mod lessons;
 mod steering;
+mod storage;
 mod support;

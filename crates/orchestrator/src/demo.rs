@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta};
 use domain::{
     Time,
+    files::DeskFiles,
     run::RunKind,
     secrets::Secrets,
     source::{Answer, Need, Problem, Request, Source, SourceError, SourceInfo},
@@ -13,11 +14,15 @@ use domain::{
 };
 use include_dir::{Dir, include_dir};
 
-use crate::{Brief, Desk, Error, Handbook, Order, World, desk::write_whole, morning::Progress};
+use crate::{
+    Brief, Desk, Error, Handbook, Order, World,
+    desk::{built_in_files, write_whole},
+    morning::Progress,
+};
 
 static MORNING: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../fixtures/demo");
 /// Wednesday 10 March 2027, 06:12 in New York.
-const AS_OF: Time = DateTime::from_timestamp(1_804_677_120, 0).expect("a time");
+pub(crate) const AS_OF: Time = DateTime::from_timestamp(1_804_677_120, 0).expect("a time");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scenario {
@@ -33,11 +38,7 @@ pub async fn run(
     progress: Progress<'_>,
 ) -> Result<Brief, Error> {
     let desk = Desk::open(folder)?;
-    unpack(&MORNING, &desk.path)?;
-    let mut files = crate::desk::built_in_files();
-    let registry = "rules/registry.toml";
-    files.insert(registry, MORNING.get_file(registry).and_then(|file| file.contents_utf8()).unwrap_or_default());
-    let handbook = Handbook::read(files)?;
+    let handbook = Handbook::read(lay_out(&desk)?)?;
     let data = desk.path.join("data");
     let mut sources =
         connectors::sources(&handbook.rules, &Secrets::default(), &desk.path, Some(&data), clock.clone())?;
@@ -50,6 +51,14 @@ pub async fn run(
         ..Order::within(RunKind::Manual, clock.now(), TimeDelta::minutes(1))
     };
     desk.run(&handbook, order, World { clock, sources, progress }).await
+}
+
+/// Writes the morning's data folder into a desk, and returns the rules that go with it.
+pub(crate) fn lay_out(desk: &Desk) -> std::io::Result<DeskFiles> {
+    unpack(&MORNING, &desk.path)?;
+    let (mut files, registry) = (built_in_files(), "rules/registry.toml");
+    files.insert(registry, MORNING.get_file(registry).and_then(|file| file.contents_utf8()).unwrap_or_default());
+    Ok(files)
 }
 
 fn unpack(folder: &Dir, to: &Path) -> std::io::Result<()> {

@@ -90,7 +90,7 @@ async fn a_material_lead_with_no_evidence_is_gathered_for_and_then_escalated() {
     let tickers = ["OSMN".parse().unwrap()];
     let lead = Lead::new(Signal::Filing(Default::default()), &tickers, "OSMN 8-K", "SEC");
     let lead = Lead { materiality: Materiality::Material, status: LeadStatus::Closed, ..lead };
-    let run = Script::default().spoiled(|look| drop(look.book.open(lead, []))).await;
+    let run = Script::default().spoiled(|look| _ = look.book.open(lead, [])).await;
     assert_repaired(&run, Criterion::Materiality, Action::Gather);
     assert_eq!((run.leads[0].results.len(), run.cycles[1][0].action), (1, Action::Escalate));
     assert_eq!((run.gaps[0].severity, run.companies[1].status), (Severity::High, Status::Unresolved));

@@ -1,0 +1,140 @@
+#!/usr/bin/env python3
+"""Times every command as a whole process, and prints the tables of docs/performance.md. Linux only."""
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+
+EDGARTOOLS = """
+import sys, time
+from edgar.documents import parse_html, ParserConfig
+html = open(sys.argv[1], encoding="utf-8").read()
+start = time.process_time()
+document = parse_html(html, ParserConfig(form="10-K"))
+document.text(), [section.text() for section in document.sections.values()]
+print(time.process_time() - start)
+"""
+
+
+@dataclass
+class Cost:
+    cpu: float
+    wall: float
+    mib: float
+    output: str
+
+    def __str__(self) -> str:
+        return f"{self.cpu * 1000:,.0f} ms, {self.mib:.0f} MiB"
+
+
+def measure(*command: object, runs: int = 5) -> Cost:
+    """The run with the median CPU time."""
+    costs = []
+    for _ in range(runs):
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            process = subprocess.Popen([str(part) for part in command], stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            wall = time.perf_counter() - start
+            if os.waitstatus_to_exitcode(status) not in (0, 3):
+                sys.exit(f"failed: {' '.join(map(str, command))}")
+            output.seek(0)
+            costs.append(Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, output.read(100)))
+    return next(cost for cost in costs if cost.cpu == statistics.median_low(each.cpu for each in costs))
+
+
+def dawnbrief(folder: Path, *command: object, runs: int = 5) -> Cost:
+    return measure(args.program, "--desk", folder / "desk", *command, runs=runs)
+
+
+def generated(tickers: int, stories: int, days: int = 1) -> Path:
+    folder = scratch / f"{tickers}-{stories}-{days}"
+    if not folder.exists():
+        inputs.write(folder, tickers, stories, days)
+    return folder
+
+
+def morning(folder: Path, runs: int = 5) -> Cost:
+    return dawnbrief(folder, "run", "--data", folder / "data", "--as-of", inputs.AS_OF, runs=runs)
+
+
+def table(header: list[str], rows: list[list[object]]) -> None:
+    for row in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)
+
+
+def every_command() -> None:
+    columns = []
+    for folder in (generated(14, 200), generated(500, 20_000)):
+        ticker = min(path.stem for path in (folder / "data/prices").iterdir())
+        data = ("--data", folder / "data", "--as-of", inputs.AS_OF)
+        row = {"id": "1", "claim": "Revenue rose 14% to $9.4B.", "evidence": "Revenue was $9.42 billion, up 14%. Costs were flat."}
+        (folder / "claims.jsonl").write_text((json.dumps(row) + "\n") * (10 if not columns else 10_000))
+        commands: list[tuple[object, ...]] = [
+            ("run", *data), ("show",), ("leads",), ("claims",), ("gaps",), ("why", ticker), ("status",), ("verify",), ("replay",),
+            ("lessons", "test", "hyperscaler-capex", "--mornings", 1), ("event", ticker, *data), ("check", folder / "claims.jsonl"),
+            ("schedule", "next"), ("init",), ("demo",), ("doctor", *data[:2]),
+        ]
+        costs = {str(command[0]): dawnbrief(folder, *command, runs=3) for command in commands}
+        costs["correct"] = dawnbrief(folder, "correct", "A miss", "--run", f"{inputs.AS_OF}-0530", runs=1)
+        costs["backup"] = dawnbrief(folder, "backup", folder / "copy", runs=1)
+        columns.append(costs)
+    table(["Command", "14 tickers, 200 stories", "500 tickers, 20,000 stories"], [[f"`{name}`", *(costs[name] for costs in columns)] for name in columns[0]])
+
+
+def growth() -> None:
+    rows = []
+    for label, small, large in (("Tickers, 50 to 500", (50, 1000), (500, 1000)), ("Stories, 2,000 to 20,000", (50, 2000), (50, 20_000))):
+        before, after = morning(generated(*small)), morning(generated(*large), runs=3)
+        rows.append([label, before, after, f"{after.cpu / before.cpu:.1f}x"])
+    table(["Ten times the input", "Before", "After", "CPU"], rows)
+
+
+def old_desk() -> None:
+    folder, days = generated(14, 200, 262), inputs.weekdays(261)
+    year = dawnbrief(folder, "backtest", "--data", folder / "data", "--from", days[0], "--to", days[-1], runs=1)
+    old = next((folder / "desk/backtests").iterdir())
+    mornings = len(list(old.glob("briefs/*.md")))
+    database, briefs = (sum(path.stat().st_size for path in old.glob(pattern)) / mornings / 1024 for pattern in ("*.sqlite*", "briefs/*"))
+    new, aged = morning(folder, runs=9), measure(args.program, "--desk", old, "run", "--data", folder / "data", "--as-of", inputs.AS_OF, runs=9)
+    table(["Desk", "One morning"], [["New", new], [f"With {mornings} stored mornings", f"{aged} ({aged.cpu / new.cpu:.2f}x)"]])
+    print(f"The backtest took {year}. Each morning added {database:.0f} KiB to the database and {briefs:.0f} KiB of briefs.\n")
+
+
+def against_edgartools() -> None:
+    rows = []
+    for filing in args.filing:
+        ours, theirs = dawnbrief(scratch, "read", filing, "--json", runs=9), measure(args.python, "-c", EDGARTOOLS, filing, runs=3)
+        parse = float(theirs.output)
+        rows.append([f"`read`, {filing.stat().st_size / 1e6:.1f} MB 10-K", ours, f"parse: {parse * 1000:,.0f} ms, {theirs.mib:.0f} MiB", f"{parse / ours.cpu:.0f}x"])
+    for day in args.morning:
+        ours, theirs = dawnbrief(scratch, "run", "--data", args.data, "--as-of", day), measure(args.python, "-c", "import edgar")
+        rows.append([f"`run`, morning of {day}", ours, f"import: {theirs}", f"{theirs.cpu / ours.cpu:.1f}x"])
+    table(["Work", "dawnbrief", "edgartools", "Less CPU"], rows)
+
+
+PARTS = {"commands": every_command, "growth": growth, "desk": old_desk, "edgartools": against_edgartools}
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=f"some of {', '.join(PARTS)} (default: all that have their inputs)")
+parser.add_argument("--program", type=Path, default=Path("target/release/dawnbrief"))
+parser.add_argument("--python", help="a Python that has edgartools, for the comparison")
+parser.add_argument("--filing", type=Path, action="append", default=[], help="a 10-K's HTML, for the comparison")
+parser.add_argument("--data", type=Path, help="a real data folder for the default universe")
+parser.add_argument("--morning", action="append", default=[], help="a date in that folder")
+args = parser.parse_args()
+scratch = Path(tempfile.mkdtemp())
+try:
+    for name in args.parts or [name for name in PARTS if args.python or name != "edgartools"]:
+        PARTS[name]()
+finally:
+    shutil.rmtree(scratch)
