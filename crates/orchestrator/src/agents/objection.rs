@@ -125,10 +125,4 @@ impl Workbook {
         }
         Some(if self.claim(id).is_none() { Action::Remove } else { Action::Rewrite })
     }
-
-    pub(super) fn remark(&mut self, remark: String) {
-        if !self.run.remarks.contains(&remark) {
-            self.run.remarks.push(remark);
-        }
-    }
 }
