@@ -8,6 +8,7 @@ mod checking;
 mod crashes;
 mod delivery;
 mod desk;
+mod filings;
 mod formats;
 mod home_markets;
 mod inbox;

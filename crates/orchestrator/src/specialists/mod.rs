@@ -55,7 +55,7 @@ impl<'a> Assignment<'a> {
         let finding = match self.skill.name.as_str() {
             skills::PRICE_MOVE => price_move::investigate(self),
             skills::DISCLOSURE => disclosure::read(self).await,
-            skills::THEME_MAPPER => theme_mapper::map(self),
+            skills::THEME_MAPPER => theme_mapper::map(self).await,
             skills::TRANSCRIPT => transcript::read(self),
             skills::COMPARATOR => comparator::compare(self),
             skills::ADJUDICATOR => adjudicator::adjudicate(self),

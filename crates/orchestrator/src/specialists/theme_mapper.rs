@@ -1,4 +1,4 @@
-//! The Theme Mapper: who is exposed to a theme, and through which link in the rules.
+//! The Theme Mapper: who is exposed to a theme, and through which link in the rules or in a filing.
 
 use domain::{
     Ticker,
@@ -6,10 +6,10 @@ use domain::{
     lead::{Materiality, Signal},
 };
 
-use super::{Assignment, Finding, quoted};
+use super::{Assignment, Finding, disclosure::ties, quoted};
 use crate::{draft::words::and, workbook::Place};
 
-pub fn map(job: &Assignment) -> Option<Finding> {
+pub async fn map(job: &mut Assignment<'_>) -> Option<Finding> {
     let Signal::Theme(name) = &job.lead.signal else { return None };
     let (universe, news) = (&job.rules.universe, job.scan.news.themes().into_iter().find(|theme| theme.name == *name)?);
     let theme = universe.theme(name)?;
@@ -20,6 +20,9 @@ pub fn map(job: &Assignment) -> Option<Finding> {
             exposed.push(ticker.clone());
         }
     }
+    let mut ties = ties(job, &news.companies, &news.watched).await;
+    ties.retain(|(ticker, _)| !exposed.contains(ticker));
+    exposed.extend(ties.iter().map(|(ticker, _)| ticker.clone()));
     let touched: Vec<Ticker> =
         if news.companies.len() >= 2 { news.companies.clone() } else { [&news.companies[..], &exposed].concat() };
 
@@ -37,10 +40,14 @@ pub fn map(job: &Assignment) -> Option<Finding> {
     }
     if !exposed.is_empty() {
         let all = [&news.companies[..], &exposed].concat();
-        let about = finding.add(quoted(&all, &news.quote)?);
+        let mut about = vec![finding.add(quoted(&all, &news.quote)?)];
+        for (ticker, tie) in ties {
+            about.push(finding.add(quoted(&[ticker], &tie)?));
+            finding.evidence.push(tie.evidence);
+        }
         let question =
             format!("{}: how much revenue is exposed to the {} news?", Ticker::list(&exposed), name.to_lowercase());
-        finding.ask(&exposed, question, vec![about], Materiality::Minor);
+        finding.ask(&exposed, question, about, Materiality::Minor);
     }
     finding.tickers = Some(touched);
     Some(finding)

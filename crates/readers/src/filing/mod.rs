@@ -11,6 +11,7 @@ mod stake;
 mod submission;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod verdict;
 mod words;
 mod xbrl;

@@ -147,12 +147,14 @@ impl Reader {
 impl Attributes {
     fn read_style(&mut self, style: &str) {
         for (property, value) in style.split(';').filter_map(|rule| rule.split_once(':')) {
-            let is = |name: &str| property.trim_ascii().eq_ignore_ascii_case(name);
-            let starts =
-                |word: &str| value.trim_ascii().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-            self.is_hidden |= is("display") && starts("none");
-            self.is_raised |= (is("vertical-align") && starts("super")) || (is("top") && starts("-"));
-            self.is_padded |= is("padding-left") && !starts("0");
+            let property = property.trim_ascii();
+            let is = |name: &str, start: &str| {
+                property.eq_ignore_ascii_case(name)
+                    && value.trim_ascii().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
+            };
+            self.is_hidden |= is("display", "none");
+            self.is_raised |= is("vertical-align", "super") || is("top", "-");
+            self.is_padded |= is("padding-left", "") && !is("padding-left", "0");
         }
     }
 }

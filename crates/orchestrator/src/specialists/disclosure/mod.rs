@@ -1,14 +1,18 @@
 //! The Disclosure Reader: what is in a new filing, against what was expected, and the question that it raises.
 
 mod results;
+mod ties;
 mod wording;
 
-use std::{slice::from_ref, sync::LazyLock};
+use std::{
+    slice::from_ref,
+    sync::{Arc, LazyLock},
+};
 
 use domain::{
     Ticker, Time,
     claim::{Claim, ClaimId},
-    evidence::EvidenceSet,
+    evidence::{Evidence, EvidenceSet},
     formula::{Figure, Formula},
     lead::{Materiality, Signal},
     number::Unit,
@@ -17,6 +21,7 @@ use domain::{
 };
 use readers::filing::{Insider, Stake, Trade};
 
+pub use self::ties::ties;
 use super::{Assignment, Finding, quoted};
 use crate::{draft::words::filing_name, scan::Disclosure, workbook::Place};
 
@@ -39,7 +44,12 @@ pub async fn read(job: &mut Assignment<'_>) -> Option<Finding> {
     if filing.is_periodic() {
         wording::compare(job, &mut notes).await;
     }
-    if let Some(card) = filing.card.as_ref().filter(|_| !filing.is_periodic() || notes.first.is_none()) {
+    // A report's figures are old news beside its wording, or beside the release of the same morning.
+    let is_release = |other: &Disclosure| {
+        other.ticker == disclosure.ticker && other.filing.card.is_some() && !other.filing.is_periodic()
+    };
+    let is_told = filing.is_periodic() && (notes.first.is_some() || job.scan.disclosures.iter().any(is_release));
+    if let Some(card) = filing.card.as_ref().filter(|_| !is_told) {
         results::tell(job, card, &mut notes).await;
     }
     if !is_event_first {
@@ -106,7 +116,7 @@ impl<'a> Notes<'a> {
         from_ref(&self.disclosure.ticker)
     }
 
-    fn keep(&mut self, evidence: impl Into<std::sync::Arc<domain::evidence::Evidence>>) {
+    fn keep(&mut self, evidence: impl Into<Arc<Evidence>>) {
         self.finding.evidence.push(self.evidence.add(evidence));
     }
 
@@ -195,7 +205,7 @@ impl<'a> Notes<'a> {
 #[cfg(test)]
 mod tests {
     use domain::{
-        evidence::{Evidence, EvidenceKind, Provenance, Trust},
+        evidence::{EvidenceKind, Provenance, Trust},
         rules::Rules,
     };
 

@@ -2,7 +2,7 @@
 
 use domain::{
     claim::ClaimId,
-    evidence::EvidenceId,
+    evidence::{EvidenceId, Passage},
     formula::{self, Formula},
     number::{Unit, round},
     quantity::Spread,
@@ -143,7 +143,7 @@ impl Results<'_> {
     }
 
     fn add_range(&self, words: &mut Words, guide: &Figure) {
-        let passage = domain::evidence::Passage { evidence: self.id.clone(), span: guide.passage.clone() };
+        let passage = Passage { evidence: self.id.clone(), span: guide.passage.clone() };
         let stated = |value| Formula::Stated { value, passage: passage.clone() }.shown_as(guide.unit());
         match guide.quantity.spread {
             Spread::None => words.add("{}", [guide.shown(self.id)]),

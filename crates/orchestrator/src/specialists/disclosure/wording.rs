@@ -36,8 +36,8 @@ pub(super) async fn compare(job: &mut Assignment<'_>, notes: &mut Notes<'_>) {
     let added =
         added.map(|(change, section)| (format!("{name} adds, in {section}"), evidence.passage(change.span.clone())));
     // A quarterly report repeats only the risks that changed, so what it lacks has not gone away.
-    let removed = quotable(&redline.removed, &prior)
-        .take(usize::from(filing.form != "10-Q" && prior.filing.unreadable.is_empty() && filing.unreadable.is_empty()));
+    let is_comparable = filing.form != "10-Q" && filing.unreadable.is_empty();
+    let removed = quotable(&redline.removed, &prior).take(usize::from(is_comparable));
     let removed = removed.map(|(change, section)| {
         (format!("{name} drops, from {section}"), prior.evidence.passage(change.span.clone()))
     });

@@ -15,12 +15,17 @@ pub use self::{
     card::{Basis, Card, Figure, Metric, When},
     period::{Length, Period},
 };
-use self::{table::Grid, tokens::Kind};
+use self::{
+    table::Grid,
+    tokens::{Kind, Token},
+};
 use super::sections::lines;
 use crate::html::Page;
 
-/// A release names its period within this many lines, and has said all that the card needs within this many bytes.
+/// A release starts within the first of these counts of lines, and names its period within the second.
 const OPENING_LINES: usize = 60;
+const HEADLINE_LINES: usize = 12;
+/// What follows this much text is notes and boilerplate.
 const MOST_BYTES: usize = 200_000;
 const MOST_DOCUMENTS: usize = 4;
 
@@ -47,13 +52,15 @@ pub fn card(page: &Page, documents: &[Span]) -> Option<Card> {
 /// The period that the headline names, with what the next lines add to it.
 fn reported_period(text: &str, document: &Span) -> Option<Period> {
     let opening = lines(text, document.clone()).take(OPENING_LINES).map(|(span, _)| tokens::read(text, span));
-    let mut opening = opening.skip_while(|tokens| !announces_results(tokens)).take(12).peekable();
-    let headline: Vec<Period> = tokens::periods(opening.peek()?).filter(|period| period.is_named()).collect();
-    let shortest = headline.iter().min_by_key(|period| period.length.unwrap_or(Length::Other))?;
-    let mut reported = Period { length: shortest.length.or(Some(Length::Year)), ..*shortest };
-    for tokens in opening {
+    let opening: Vec<Vec<Token>> =
+        opening.skip_while(|tokens| announced(tokens).is_none()).take(HEADLINE_LINES).collect();
+    // A headline may name only the year that it guides for.
+    let mut announced = opening.iter().filter_map(|tokens| announced(tokens));
+    let mut reported =
+        announced.clone().find(|period| period.length != Some(Length::Year)).or_else(|| announced.next())?;
+    for tokens in &opening {
         // A bare date is the dateline.
-        for named in tokens::periods(&tokens).filter(Period::is_named).take(2) {
+        for named in tokens::periods(tokens).filter(Period::is_named).take(2) {
             // A fourth quarter and its year share their number and their end.
             let is_its_year = reported.quarter == Some(4) && matches!(named.length, None | Some(Length::Year));
             let is_ahead = tokens.iter().any(|token| token.kind == Kind::Outlook) && named.quarter.is_none();
@@ -62,10 +69,16 @@ fn reported_period(text: &str, document: &Span) -> Option<Period> {
             }
         }
     }
-    (reported.length != Some(Length::Other)).then_some(reported)
+    Some(reported)
 }
 
-fn announces_results(tokens: &[tokens::Token]) -> bool {
-    let has = |wanted: fn(&Kind) -> bool| tokens.iter().any(|token| wanted(&token.kind));
-    has(|kind| matches!(kind, Kind::Results | Kind::Head(_))) && tokens::periods(tokens).any(|period| period.is_named())
+/// The period whose results a line announces: a quarter before a month, and a month before a year.
+fn announced(tokens: &[Token]) -> Option<Period> {
+    let until_outlook = tokens::until_outlook(tokens);
+    until_outlook.iter().find(|token| matches!(token.kind, Kind::Results | Kind::Head(_)))?;
+    let named = tokens::periods(until_outlook).filter(Period::is_named);
+    let named: Vec<Period> =
+        named.map(|period| Period { length: period.length.or(Some(Length::Year)), ..period }).collect();
+    let lasting = |length| named.iter().copied().find(|period| period.length == Some(length));
+    [Length::Quarter, Length::Month, Length::Year].into_iter().find_map(lasting)
 }

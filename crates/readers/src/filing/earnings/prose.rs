@@ -85,6 +85,9 @@ pub fn only_basis(tokens: &[Token]) -> Option<Basis> {
 
 impl Setting {
     fn after_heading(self, tokens: &[Token], is_lead_in: bool, reported: &Period) -> Self {
+        // Results follow "Reports Second Quarter and Raises Outlook", not guidance.
+        let opening = tokens::until_outlook(tokens);
+        let tokens = if !is_lead_in && has(opening, &Kind::Results) { opening } else { tokens };
         let (period, basis) = (only_period(tokens), only_basis(tokens));
         let names_period = tokens::periods(tokens).next().is_some();
         let is_past = period.is_some_and(|period| period.is_named() && reported.place(&period) == Some(When::Reported));
@@ -214,7 +217,7 @@ impl Sentence<'_> {
                 Kind::Basis(basis) if clause.subject.bases.is_empty() && !is_after_comma => {
                     clause.subject.bases.push(*basis);
                 }
-                Kind::Period(period) if !is_after_comma => {
+                Kind::Period(period) => {
                     clause.period = clause.period.map_or(Some(*period), |own| own.joined(period).or(Some(own)));
                     break;
                 }

@@ -1,7 +1,7 @@
 //! Figures in tables. A cell is read only if its row's label and the headers over its column are wholly understood.
 
 use domain::{
-    quantity::{self, Quantity, Unit},
+    quantity::{self, Quantity, Spread, Unit},
     text::Span,
 };
 use rust_decimal::Decimal;
@@ -214,9 +214,9 @@ pub fn complete(period: Period, grids: &[Grid]) -> Period {
     };
     let end = rows.clone().find_map(|row| columns(row).iter().filter_map(|column| column.end).max());
     let of_this_quarter = |column: &Period| column.year.filter(|_| column.quarter == period.quarter);
-    let year = || rows.clone().find_map(|row| columns(row).iter().filter_map(of_this_quarter).max());
+    let year = rows.clone().find_map(|row| columns(row).iter().filter_map(of_this_quarter).max());
     let end = if period.length == Some(Length::Month) { period.end } else { end.or(period.end) };
-    Period { end, year: period.year.or_else(year), ..period }
+    Period { end, year: period.year.max(year), ..period }
 }
 
 pub fn read(text: &str, grids: &[Grid], reported: &Period) -> Vec<Reading> {
@@ -299,7 +299,6 @@ fn quantity(text: &str, value: &Value, when: When) -> Option<Quantity> {
 }
 
 fn scaled(quantity: Quantity, factor: Decimal) -> Quantity {
-    use domain::quantity::Spread;
     let spread = match quantity.spread {
         Spread::None => Spread::None,
         Spread::Range(reach) => Spread::Range(reach * factor),

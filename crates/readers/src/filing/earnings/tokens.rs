@@ -159,6 +159,11 @@ pub fn periods(tokens: &[Token]) -> impl Iterator<Item = Period> {
     })
 }
 
+/// The tokens before the first that looks ahead.
+pub fn until_outlook(tokens: &[Token]) -> &[Token] {
+    tokens.split(|token| token.kind == Kind::Outlook).next().unwrap_or_default()
+}
+
 /// Whether `tokens[index]` follows "from" or "compared with".
 pub fn is_compared(tokens: &[Token], index: usize) -> bool {
     let before = tokens[..index].iter().rev().take_while(|token| token.kind != Kind::Comma);

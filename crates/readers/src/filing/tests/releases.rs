@@ -384,6 +384,17 @@ fn guidance_with_no_basis_is_left_out_where_the_company_has_two() {
 }
 
 #[test]
+fn a_headline_that_raises_the_year_is_still_about_the_quarter() {
+    assert_card(
+        "Kavira Reports Second Quarter Results and Raises Fiscal 2031 Guidance
+        • Revenue of $940 million, and diluted EPS of $0.31
+        Outlook
+        Kavira now targets revenue of $3.9 billion to $4.1 billion, for the full year.",
+        &["Q2", "Reported: revenue $940M, GAAP EPS $0.31", "YearGuidance: revenue $3.9B..$4.1B"],
+    );
+}
+
+#[test]
 fn billion_in_the_prose_does_not_scale_a_table_in_millions() {
     assert_card(
         "Kavira reports third quarter 2031 results

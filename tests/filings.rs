@@ -1,0 +1,132 @@
+//! Filings, from the data folder to the page, and through `read`.
+
+use crate::support::{Desk, SESSION, TODAY};
+
+const KAVIRA: u64 = 101;
+const RESULTS: &str = "2.02 Results of Operations and Financial Condition";
+const LAST_QUARTER: &str = "Kavira reports third quarter fiscal 2027 results
+    Revenue for the third quarter ended October 31, 2026 was $8.0 billion.
+    For the fourth quarter, Kavira expects revenue of $9.0 billion, plus or minus 2%, and non-GAAP gross margin of 75.0%.";
+const THIS_QUARTER: &str = "Kavira reports fourth quarter fiscal 2027 results
+    Revenue for the fourth quarter ended January 31, 2027 was $9.45 billion.
+    Fourth quarter non-GAAP gross margin was 72.0%, GAAP EPS was $0.41 and non-GAAP EPS was $0.68.
+    For the first quarter of fiscal 2028, Kavira expects revenue of $9.4 billion to $9.8 billion.";
+
+/// A full submission about Kavira with one document.
+fn submit(desk: &Desk, form: &str, time: &str, document: &str) {
+    let stamp = format!("{}00", time.replace(['-', 'T', ':'], ""));
+    let header = format!(
+        "<ACCEPTANCE-DATETIME>{stamp}\nACCESSION NUMBER:\t0-{stamp}\nCONFORMED SUBMISSION TYPE:\t{form}\n\
+         FILER:\nCENTRAL INDEX KEY:\t{KAVIRA}\n"
+    );
+    let submission = format!("{header}<DOCUMENT>\n<TYPE>{form}\n<TEXT>\n{document}\n</TEXT>\n</DOCUMENT>\n");
+    desk.write(&format!("data/filings/0-{stamp}.txt"), submission);
+}
+
+fn report(risks: &str) -> String {
+    format!(
+        "<html><p>FORM 10-K</p><p>Item 1A. Risk Factors</p><p>Demand for our products may fall.</p><p>{risks}</p></html>"
+    )
+}
+
+fn with_results() -> Desk {
+    let desk = Desk::quiet();
+    desk.filing(KAVIRA, "2026-12-01T16:05", RESULTS, LAST_QUARTER);
+    desk.filing(KAVIRA, "2027-03-09T16:05", RESULTS, THIS_QUARTER);
+    desk
+}
+
+#[test]
+fn results_are_set_against_the_last_guidance_and_without_consensus_nothing_is_a_beat() {
+    let brief = with_results().morning();
+    brief.says("KVRA FQ4 (Jan) revenue $9.45B, 5.0% above its $9B guide; guides FQ1 (Apr) to $9.4B");
+    brief.says("non-GAAP gross margin was 72.0% (guide 75.0%)");
+    brief.never_says("consensus").never_says("beat").never_says("miss");
+    assert_eq!(brief.status_of("KVRA"), "material");
+}
+
+#[test]
+fn a_guide_below_consensus_leads_and_eps_is_compared_on_its_own_basis() {
+    let desk = with_results();
+    desk.write(
+        "data/estimates/street.csv",
+        "ticker,metric,period,basis,value,as_of,source\nKVRA,revenue,2027-04-30,,10000000000,2027-03-08,consensus\n\
+         KVRA,eps,2027-01-31,non_gaap,0.65,2027-03-08,consensus\n",
+    );
+    let brief = desk.morning();
+    let summary = brief.section("Sector summary");
+    assert!(summary.starts_with("KVRA's FQ1 (Apr) revenue guide of $9.6B is 4.0% below consensus"), "{summary}");
+    brief.says("non-GAAP EPS of $0.68 is $0.03 above").says("could have to move down");
+}
+
+#[test]
+fn a_notice_and_the_report_of_its_sale_are_told_once() {
+    let notice = "<?xml version='1.0'?><e><nameOfPersonForWhoseAccountTheSecuritiesAreToBeSold>Annika Lee\
+        </nameOfPersonForWhoseAccountTheSecuritiesAreToBeSold><securitiesInformation><noOfUnitsSold>200000</noOfUnitsSold>\
+        <aggregateMarketValue>19000000</aggregateMarketValue></securitiesInformation></e>";
+    let sale = "<?xml version='1.0'?><e><rptOwnerName>LEE ANNIKA</rptOwnerName><nonDerivativeTransaction>\
+        <transactionCode>S</transactionCode><transactionShares>200000</transactionShares>\
+        <transactionPricePerShare>100.25</transactionPricePerShare></nonDerivativeTransaction></e>";
+    let together = Desk::quiet();
+    submit(&together, "144", "2027-03-09T10:00", notice);
+    submit(&together, "4", "2027-03-09T18:00", sale);
+    together.morning().says("LEE ANNIKA sold $20.05M of stock").never_says("gave notice");
+
+    let apart = Desk::quiet();
+    submit(&apart, "144", "2027-03-08T17:00", notice);
+    submit(&apart, "4", "2027-03-09T18:00", sale);
+    apart.daily(SESSION).says("Annika Lee gave notice of a sale of $19M");
+    apart.daily(TODAY).never_says("sold");
+}
+
+#[test]
+fn a_short_filing_of_a_grave_kind_is_material_and_raises_its_question() {
+    let desk = Desk::quiet();
+    let item = "4.01 Changes in Registrant's Certifying Accountant";
+    desk.filing(KAVIRA, "2027-03-09T16:05", item, "The Company engaged a new firm on March 8, 2027.");
+    let brief = desk.morning();
+    brief.says("engaged a new firm").says("KVRA: did the outgoing auditor disagree");
+    assert_eq!(brief.status_of("KVRA"), "material");
+}
+
+#[test]
+fn a_filing_that_cannot_be_read_is_a_gap_and_its_company_is_not_quiet() {
+    let desk = Desk::quiet();
+    submit(&desk, "8-K", "2027-03-09T16:05", "");
+    assert_eq!(desk.morning().says("was not read in full").status_of("KVRA"), "unresolved");
+}
+
+#[test]
+fn a_report_is_quoted_for_what_it_adds_and_not_for_what_it_repeats() {
+    let desk = Desk::quiet();
+    let (old, new) = ("New export rules could hurt our sales abroad.", "We received a subpoena from a federal agency.");
+    submit(&desk, "10-K", "2026-03-09T16:05", &report(old));
+    submit(&desk, "10-K", "2027-03-09T16:05", &report(&format!("{old} {new}")));
+    desk.morning().says(&format!("KVRA 10-K adds, in risk factors: “{new}”")).never_says("export rules");
+
+    let [prior, this] = ["20260309160500", "20270309160500"].map(|stamp| format!("data/filings/0-{stamp}.txt"));
+    let read = desk.call(&["read", &this, "--prior", &prior, "--json"]).json();
+    assert_eq!(read["changes"], serde_json::json!({ "added": [new], "removed": [] }));
+}
+
+#[test]
+fn a_theme_reaches_a_company_through_a_link_that_an_annual_report_states() {
+    let desk = Desk::quiet();
+    submit(&desk, "10-K", "2026-03-09T16:05", &report("We purchase controllers from Vexquor. We compete with Osmund."));
+    let title = "Kavira and Osmund agree to raise memory prices by 20%";
+    desk.story("2027-03-09T18:00", "Meridell Wire", title, "Memory prices will rise from April, the chipmakers said.");
+    let brief = desk.morning();
+    brief.says("VEXQ: how much revenue is exposed");
+    assert!(brief.json["claims"].to_string().contains("We purchase controllers from Vexquor."));
+}
+
+#[test]
+fn read_prints_the_card_and_names_a_file_that_it_cannot_read() {
+    let desk = with_results();
+    let card = desk.call(&["read", "data/filings/0000000101-27-091605.txt"]).stdout;
+    assert!(card.contains("quarterly results (material)") && card.contains("$9.4B to $9.8B"), "{card}");
+
+    desk.write("cut.xml", "<?xml version='1.0'?><ownershipDocument><documentType>4");
+    let refused = desk.call(&["read", "cut.xml"]);
+    assert!(refused.status == 2 && refused.stderr.contains("cut.xml"), "{}", refused.stderr);
+}
