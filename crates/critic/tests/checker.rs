@@ -133,6 +133,15 @@ fn a_rumour_does_not_harden() {
 }
 
 #[test]
+fn a_possible_result_stays_possible() {
+    judge(
+        "The new rule may result in charges of up to $800 million.",
+        &["The rule may result in up to $800M of charges."],
+        &[("The rule resulted in charges of up to $800M.", "possibility"), ("The rule results in charges.", "may")],
+    );
+}
+
+#[test]
 fn an_opinion_stays_with_whoever_holds_it() {
     judge(
         "Analysts at Brokerline said demand is weak.",

@@ -2,9 +2,7 @@
 
 use super::{
     Checker,
-    lexicon::Class,
-    reading::Reading,
-    terms::{Term, terms},
+    reading::{Class, Reading, Term, terms},
 };
 use crate::Rejection;
 
@@ -25,7 +23,7 @@ impl Checker {
             }
             Class::Condition => true,
             Class::Hearsay => kept_at.clone().any(|at| whole.is_hearsay(marker, at)),
-            Class::Saying => !is_own_word && whole.terms[whole.sayer(marker)].iter().any(Term::is_topic),
+            Class::Saying => !is_own_word && whole.any(whole.sayer(marker), Term::is_topic),
             _ => false,
         };
         match (start..kept_at.start).chain(kept_at.end..end).find(is_dropped) {

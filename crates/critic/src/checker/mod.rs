@@ -3,29 +3,18 @@
 //! Both texts are read into clauses of terms. Each term of the sentence is then aligned with one of the passage, and
 //! the pairs are compared. When in doubt it rejects, as a rejected paraphrase falls back to its quote.
 
-mod alignment;
-mod binding;
-mod direction;
+mod checks;
 mod draft;
 mod excerpt;
-mod figures;
-mod label;
-mod lexicon;
-mod mood;
-mod period;
 mod reading;
 mod search;
-mod terms;
-mod tokens;
-mod wording;
 
 use domain::rules::universe::Universe;
 
-pub(crate) use self::terms::{is_ordinary_word, speaks_of_loss};
+pub(crate) use self::reading::{is_ordinary_word, speaks_of_loss};
 use self::{
-    alignment::Alignment,
-    lexicon::{Class, Lexicon},
-    reading::Reading,
+    checks::{NOTHING, compare},
+    reading::{Class, Lexicon, Reading},
 };
 pub use self::{
     draft::draft_sentences,
@@ -38,8 +27,6 @@ const MOST_SENTENCE_BYTES: usize = 2_000;
 /// A longer passage is searched for the part that bears on the sentence.
 const MOST_PASSAGE_BYTES: usize = 4_000;
 
-const NOTHING: &str = "it says nothing that the passage holds";
-
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     companies: Lexicon,
@@ -49,10 +36,14 @@ impl Checker {
     /// A checker that takes each company's ticker and name for the same.
     pub fn new(universe: &Universe) -> Self {
         let mut companies = Lexicon::default();
-        let covered = universe
-            .companies
-            .iter()
-            .flat_map(|company| [company.ticker.as_str(), &company.name].map(|name| (name, company.ticker.as_str())));
+        let covered = universe.companies.iter().flat_map(|company| {
+            // Other aliases may be products or subsidiaries, which are not the whole company.
+            let ticker = company.ticker.as_str();
+            let spells_ticker =
+                move |alias: &&String| alias.split(' ').filter_map(|word| word.chars().next()).eq(ticker.chars());
+            let full_names = company.aliases.iter().filter(spells_ticker).map(String::as_str);
+            [ticker, &company.name].into_iter().chain(full_names).map(move |name| (name, ticker))
+        });
         let watched = universe.watched.iter().map(|watched| (watched.name.as_str(), watched.name.as_str()));
         for (name, key) in covered.chain(watched) {
             for spelling in [name, &name.to_uppercase()] {
@@ -84,21 +75,4 @@ impl Checker {
         source.learn_names(&claim);
         compare(&claim, &source).map_err(Rejection)
     }
-}
-
-fn compare(claim: &Reading, source: &Reading) -> Result<(), String> {
-    let alignment = Alignment::new(claim, source)?;
-    if alignment.pairs(claim.all()).next().is_none() {
-        return Err(NOTHING.into());
-    }
-    alignment.check_negations()?;
-    alignment.check_hedges()?;
-    alignment.check_directions()?;
-    alignment.check_labels()?;
-    alignment.check_subjects()?;
-    alignment.check_order()?;
-    alignment.check_periods()?;
-    alignment.check_forecasts()?;
-    alignment.check_attribution()?;
-    alignment.check_causes()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use domain::text::{self, Span};
 
-use super::{Checker, MOST_SENTENCE_BYTES, terms::terms};
+use super::{Checker, MOST_SENTENCE_BYTES, reading::terms};
 use crate::Rejection;
 
 /// How many of the likeliest sentences are tried.

@@ -38,6 +38,8 @@ impl Gate {
             return Err(Rejection("it says nothing".into()));
         }
         for sentence in sentences.into_iter().map(|sentence| &claim.text[sentence]) {
+            // The source with the most of its words gives the reason that a writer can act on.
+            sources.sort_by_key(|source| sentence.split(' ').filter(|word| !source.text.contains(word)).count());
             let verdicts: Vec<_> = sources.iter().map(|source| self.rewords(sentence, &claim.text, source)).collect();
             if !verdicts.iter().any(Result::is_ok) {
                 return verdicts.into_iter().next().unwrap_or_else(|| Err(Rejection("it rewords no claim".into())));

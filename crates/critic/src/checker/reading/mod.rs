@@ -1,12 +1,22 @@
-//! A text as sentences, clauses and terms.
+//! What a text says: its sentences, clauses and terms, and what can be told of each term.
+
+mod label;
+mod lexicon;
+mod mood;
+mod period;
+mod role;
+mod subject;
+mod terms;
+mod tokens;
 
 use std::ops::Range;
 
 use domain::text;
 
-use super::{
-    lexicon::{Class, Lexicon},
-    terms::{Term, terms},
+pub use self::{
+    lexicon::{Class, Lexicon, is_listed},
+    period::Period,
+    terms::{Term, is_ordinary_word, speaks_of_loss, terms},
 };
 
 /// A place in [`Reading::terms`].
@@ -107,6 +117,10 @@ impl<'a> Reading<'a> {
         self.of(class, range).next().is_some()
     }
 
+    pub fn any(&self, range: Range<At>, test: impl Fn(&Term<'a>) -> bool) -> bool {
+        self.terms[range].iter().any(test)
+    }
+
     pub fn has_key(&self, key: &str) -> bool {
         self.terms.iter().any(|term| term.key == key)
     }
@@ -115,6 +129,11 @@ impl<'a> Reading<'a> {
     pub fn earlier(&self, at: At) -> impl Iterator<Item = &Clause> {
         let start = self.in_sentence(at).start;
         self.clauses[..self.terms[at].clause].iter().rev().take_while(move |clause| clause.terms.start >= start)
+    }
+
+    /// The clause of `at`, and then the earlier ones.
+    pub fn up_to(&self, at: At) -> impl Iterator<Item = &Clause> {
+        std::iter::once(self.clause(at)).chain(self.earlier(at))
     }
 
     /// The clauses of the same sentence after that of `at`, nearest first.
@@ -138,6 +157,15 @@ impl<'a> Reading<'a> {
     /// The light words that lead up to `at`, nearest first.
     pub fn leading(&self, at: At) -> impl Iterator<Item = &Term<'a>> {
         self.terms[self.in_clause(at).start..at].iter().rev().take_while(|term| term.is_light)
+    }
+
+    pub fn is_led_by(&self, at: At, word: &str) -> bool {
+        self.leading(at).any(|term| term.is_spelled(word))
+    }
+
+    /// Whether its clause is an "and ..." with no verb of its own.
+    pub fn is_list_item(&self, at: At) -> bool {
+        self.opens_with(self.clause(at), &["and"]) && !self.any(self.in_clause(at), Term::is_verb)
     }
 
     /// The words that open a clause, up to its first one of substance.
@@ -182,6 +210,8 @@ fn opens_clause(so_far: &[Term], rest: &[Term]) -> bool {
             .iter()
             .take_while(|term| term.class != Class::Joint)
             .any(|term| term.is_figure() || term.class == Class::Direction),
+        // "May result in charges" stays within its hedge.
+        Class::Cause if matches!(last.class, Class::Hedge | Class::Negation | Class::Forward) => false,
         Class::Joint | Class::Aside | Class::Comparison | Class::Cause => true,
         Class::Condition => rest.len() > 1,
         _ if term.is_spelled("as") => {

@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use super::{
-    alignment::Alignment,
-    lexicon::Class,
-    reading::{At, Reading},
-};
+use super::{Alignment, Verdict};
+use crate::checker::reading::{At, Class, Clause, Reading};
 
 impl Alignment<'_> {
-    pub fn check_directions(&self) -> Result<(), String> {
+    pub fn check_directions(&self) -> Verdict {
         let claim = self.claim;
         for at in claim.all() {
             let term = &claim.terms[at];
@@ -51,46 +48,16 @@ impl Alignment<'_> {
         let (claim, source) = (self.claim, self.source);
         let is_figure = source.terms[found].is_figure();
         let own = if is_figure { ways(source, source.stretch(found)) } else { nearest_way(source, found) };
-        if !own.is_empty() {
-            // "Cut its growth forecast" holds both ways, and only "growth" may be repeated without the other.
-            let ours = ways(claim, claim.in_clause(at));
-            let keeps_all = claim.terms[at].is_spelled("growth") || own.iter().all(|theirs| ours.contains(theirs));
-            return own.contains(&way)
-                && (keeps_all
-                    || source.is_change(found) == Some(true)
-                        && nearest_way(source, found) == [way]
-                        && ours.len() == 1);
+        if own.is_empty() {
+            let rate = (is_figure && source.is_rate(found)).then_some("up");
+            return rate.or_else(|| by_comparison(source, found)).or_else(|| by_context(source, found)) == Some(way);
         }
-
-        let measure = source.measures(found).first().copied();
-        if is_figure && measure.is_some_and(|at| source.terms[at].key == "comparable_sales") {
-            return way == "up";
-        }
-        if let Some(worked_out) = by_comparison(source, found) {
-            return worked_out == way;
-        }
-        // Otherwise the nearest clause that is about the same thing, or about no figure, must say so.
-        let is_related = |clause: &&super::reading::Clause| {
-            let figure = source.of(Class::Figure, clause.terms.clone()).next();
-            !source.has(Class::Cause, clause.terms.clone())
-                && figure.is_none_or(|figure| !is_figure || source.measures(figure).first().copied() == measure)
-        };
-        let start = source.in_sentence(found).start;
-        let before = source.clauses.iter().rev().filter(|clause| {
-            is_figure
-                && clause.terms.end <= start
-                && !clause.has_figure
-                && source.has(Class::Forward, clause.terms.clone())
-        });
-        let clauses = std::iter::once(source.clause(found))
-            .chain(source.later(found).take(1))
-            .chain(source.earlier(found))
-            .filter(is_related)
-            .chain(before);
-        clauses
-            .map(|clause| ways(source, clause.terms.clone()))
-            .find(|ways| !ways.is_empty())
-            .is_some_and(|ways| ways.iter().all(|theirs| *theirs == way))
+        // "Cut its growth forecast" holds both ways, and only "growth" may be repeated without the other.
+        let ours = ways(claim, claim.in_clause(at));
+        let keeps_all = claim.terms[at].is_spelled("growth") || own.iter().all(|theirs| ours.contains(theirs));
+        let is_plain_change =
+            ours.len() == 1 && source.is_change(found) == Some(true) && nearest_way(source, found) == [way];
+        own.contains(&way) && (keeps_all || is_plain_change)
     }
 }
 
@@ -121,4 +88,20 @@ fn by_comparison(text: &Reading, figure: At) -> Option<&'static str> {
         std::cmp::Ordering::Less => "down",
         std::cmp::Ordering::Equal => "flat",
     })
+}
+
+/// The one way given by the nearest clause that is about the same measure, about no figure, or about the outlook.
+fn by_context<'a>(text: &'a Reading, at: At) -> Option<&'a str> {
+    let is_figure = text.terms[at].is_figure();
+    let is_related = |clause: &&Clause| {
+        let figure = text.of(Class::Figure, clause.terms.clone()).next().filter(|_| is_figure);
+        !text.has(Class::Cause, clause.terms.clone())
+            && figure.is_none_or(|figure| text.measure(figure) == text.measure(at))
+    };
+    let near =
+        std::iter::once(text.clause(at)).chain(text.later(at).take(1)).chain(text.earlier(at)).filter(is_related);
+    let before = text.clauses.iter().rev().filter(|clause| is_figure && clause.sentence.end <= at);
+    let outlook = before.filter(|clause| !clause.has_figure && text.has(Class::Forward, clause.terms.clone()));
+    let found = near.chain(outlook).map(|clause| ways(text, clause.terms.clone())).find(|ways| !ways.is_empty())?;
+    found.iter().all(|way| *way == found[0]).then_some(found[0])
 }

@@ -36,6 +36,27 @@ impl Term<'_> {
         self.text.eq_ignore_ascii_case(word)
     }
 
+    pub fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is_spelled(word))
+    }
+
+    pub fn unit(&self) -> Option<Unit> {
+        self.quantity.as_ref().map(|found| found.unit)
+    }
+
+    /// A loss is earnings below zero, and "margin" may stand for any one margin.
+    pub fn can_stand_for(&self, other: &Term) -> bool {
+        let is_bottom_line = |term: &Term| term.is(Class::Measure, "earnings") || term.is(Class::Measure, "loss");
+        self.key == other.key
+            || (is_bottom_line(self) && is_bottom_line(other))
+            || (self.key == "margin" && other.key.ends_with("_margin"))
+    }
+
+    /// Whether it is more than a light word or a period.
+    pub fn is_telling(&self) -> bool {
+        !self.is_light && !self.is_period()
+    }
+
     pub fn is_figure(&self) -> bool {
         self.class == Class::Figure
     }

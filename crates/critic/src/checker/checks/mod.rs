@@ -1,29 +1,53 @@
-//! Where in the passage each term of a sentence comes from.
+//! Aligns each term of a sentence with one of its passage, and compares the pairs.
 
-use super::{
-    figures::{self, is_same_measure},
-    lexicon::Class,
-    reading::{At, Reading},
-    terms::Term,
-};
+mod binding;
+mod cause;
+mod direction;
+mod figures;
+mod period;
+mod wording;
+
+use crate::checker::reading::{At, Class, Clause, Reading, Term};
+
+/// Why a sentence fails.
+type Verdict = Result<(), String>;
 
 const WORDS_FOR_EACH_GENERAL: usize = 5;
 
-pub struct Alignment<'a> {
-    pub claim: &'a Reading<'a>,
-    pub source: &'a Reading<'a>,
+pub const NOTHING: &str = "it says nothing that the passage holds";
+
+pub fn compare(claim: &Reading, source: &Reading) -> Verdict {
+    let alignment = Alignment::new(claim, source)?;
+    if alignment.pairs(claim.all()).next().is_none() {
+        return Err(NOTHING.into());
+    }
+    alignment.check_negations()?;
+    alignment.check_hedges()?;
+    alignment.check_directions()?;
+    alignment.check_labels()?;
+    alignment.check_subjects()?;
+    alignment.check_order()?;
+    alignment.check_periods()?;
+    alignment.check_forecasts()?;
+    alignment.check_attribution()?;
+    alignment.check_causes()
+}
+
+struct Alignment<'a> {
+    claim: &'a Reading<'a>,
+    source: &'a Reading<'a>,
     /// For each term of the claim, the terms of the source that mean the same.
-    pub candidates: Vec<Vec<At>>,
+    candidates: Vec<Vec<At>>,
     /// For each term of the claim, the candidate with the most of the same neighbours.
-    pub best: Vec<Option<At>>,
+    best: Vec<Option<At>>,
 }
 
 impl<'a> Alignment<'a> {
     /// Fails on the first word or figure that the passage does not hold.
-    pub fn new(claim: &'a Reading<'a>, source: &'a Reading<'a>) -> Result<Self, String> {
+    fn new(claim: &'a Reading<'a>, source: &'a Reading<'a>) -> Result<Self, String> {
         let mut candidates = claim.all().map(|at| candidates(claim, at, source)).collect::<Result<Vec<_>, _>>()?;
         for figure in claim.of(Class::Figure, claim.all()) {
-            if let Some(&measure) = claim.measures(figure).first() {
+            if let Some(measure) = claim.measure(figure) {
                 candidates[measure] = candidates[figure].iter().flat_map(|&found| source.measures(found)).collect();
             }
         }
@@ -44,8 +68,18 @@ impl<'a> Alignment<'a> {
         Ok(Self { claim, source, best: best.collect(), candidates })
     }
 
+    /// The pairs of a clause, but for names.
+    fn said(&self, range: std::ops::Range<At>) -> impl DoubleEndedIterator<Item = (At, At)> {
+        self.pairs(range).filter(|&(at, _)| !self.claim.terms[at].is_name)
+    }
+
+    /// The first figure of a clause, with its place in the source.
+    fn first_figure(&self, clause: &Clause) -> Option<(At, At)> {
+        self.pairs(clause.terms.clone()).find(|&(at, _)| self.claim.terms[at].is_figure())
+    }
+
     /// The claim's figures and topic words within `range`, each with its place in the source.
-    pub fn pairs(&self, range: std::ops::Range<At>) -> impl DoubleEndedIterator<Item = (At, At)> {
+    fn pairs(&self, range: std::ops::Range<At>) -> impl DoubleEndedIterator<Item = (At, At)> {
         let is_paired = |&at: &At| {
             let term = &self.claim.terms[at];
             // The direction of a figure is checked with the figure.
@@ -82,9 +116,8 @@ fn candidates(claim: &Reading, at: At, source: &Reading) -> Result<Vec<At>, Stri
 }
 
 /// Every word of substance must be in the passage or its header, but for a few general ones.
-fn check_content(claim: &Reading, source: &Reading, candidates: &[Vec<At>]) -> Result<(), String> {
-    let measures: Vec<At> =
-        claim.of(Class::Figure, claim.all()).filter_map(|figure| claim.measures(figure).first().copied()).collect();
+fn check_content(claim: &Reading, source: &Reading, candidates: &[Vec<At>]) -> Verdict {
+    let measures: Vec<At> = claim.of(Class::Figure, claim.all()).filter_map(|figure| claim.measure(figure)).collect();
     let held = claim.all().filter(|&at| claim.terms[at].is_content() && !candidates[at].is_empty()).count();
     let mut allowance = (held + 1) / WORDS_FOR_EACH_GENERAL;
     // The measure of a figure was checked with it.
@@ -111,7 +144,7 @@ fn supports(theirs: &Term, ours: &Term) -> bool {
         (Class::Aside, "including") => matches!(theirs.key.as_str(), "including" | "include"),
         (Class::Aside, "excluding") => matches!(theirs.key.as_str(), "excluding" | "exclude"),
         (Class::Measure, "loss") => theirs.key == ours.key,
-        (Class::Measure, _) => is_same_measure(ours, theirs),
+        (Class::Measure, _) => ours.can_stand_for(theirs),
         // A word may be listed in one inflection and not in another: "projects", "project".
         _ => {
             theirs.key == ours.key
@@ -119,17 +152,5 @@ fn supports(theirs: &Term, ours: &Term) -> bool {
                     && theirs.class != Class::Word
                     && theirs.text.split(' ').any(|word| word.eq_ignore_ascii_case(ours.text)))
         }
-    }
-}
-
-impl Reading<'_> {
-    /// Whether `name` is whom the header names. A name that the rules do not know goes by its initial.
-    pub fn is_speaker(&self, name: &Term) -> bool {
-        let is_call = self.header.iter().any(Term::is_period);
-        self.header.iter().filter(|term| term.is_name || term.text.len() == 1).any(|speaker| {
-            let are_unknown =
-                is_call && speaker.class != Class::Company && name.class != Class::Company && name.is_name;
-            speaker.key == name.key || (are_unknown && speaker.text.chars().next() == name.text.chars().next())
-        })
     }
 }

@@ -4,11 +4,7 @@ use std::ops::Range;
 
 use domain::quantity::Spread;
 
-use super::{
-    lexicon::{Class, is_listed},
-    reading::{At, Clause, Reading},
-    terms::Term,
-};
+use super::{At, Class, Clause, Reading, Term, is_listed};
 
 impl Reading<'_> {
     /// What a negation or hedge at `marker` governs: the rest of its clause and of any list that runs on from it.
@@ -16,7 +12,7 @@ impl Reading<'_> {
     pub fn scope(&self, marker: At) -> Range<At> {
         let end =
             self.later(marker).take_while(|clause| clause.runs_on).last().unwrap_or(self.clause(marker)).terms.end;
-        if self.terms[marker..end].iter().any(Term::is_content) { marker..end } else { self.in_clause(marker) }
+        if self.any(marker..end, Term::is_content) { marker..end } else { self.in_clause(marker) }
     }
 
     /// The negation or hedge that governs `at`.
@@ -26,9 +22,8 @@ impl Reading<'_> {
 
     /// The same, or one that it shares a verb with: "sales" in "sales did not rise".
     pub fn touching(&self, class: Class, at: At) -> Option<At> {
-        let has_verb =
-            |clause: &&Clause| self.terms[clause.terms.clone()].iter().any(Term::is_verb) || clause.has_figure;
-        let main = std::iter::once(self.clause(at)).chain(self.earlier(at)).find(has_verb);
+        let has_verb = |clause: &&Clause| self.any(clause.terms.clone(), Term::is_verb) || clause.has_figure;
+        let main = self.up_to(at).find(has_verb);
         let start = main.map_or(self.in_sentence(at).start, |clause| clause.terms.start);
         self.governor(class, at).or_else(|| self.of(class, start..self.in_clause(at).end).next())
     }
@@ -67,7 +62,7 @@ impl Reading<'_> {
         }
         // A sentence without a verb goes on with a list: "Our outlook is as follows. Capex of $5 million."
         let sentence = self.in_sentence(at);
-        let has_verb = self.terms[sentence.clone()].iter().any(Term::is_verb);
+        let has_verb = self.any(sentence.clone(), Term::is_verb);
         self.forecaster(self.last_sentence(at).filter(|_| !has_verb)?.end - 1)
     }
 
@@ -84,13 +79,13 @@ impl Reading<'_> {
         let is_revision = self.is_change(figure) == Some(true)
             && self.has(Class::Forward, sentence.start..figure)
             && self.leading(figure).any(|term| term.is_spelled("by"));
-        is_revision || (!self.terms[sentence].iter().any(|term| term.is_past) && self.has(Class::Forward, 0..figure))
+        is_revision || (!self.any(sentence, |term| term.is_past) && self.has(Class::Forward, 0..figure))
     }
 
     /// The terms that the word at `marker` gives as a cause.
     pub fn cause(&self, marker: At) -> Range<At> {
         let sentence = self.in_sentence(marker);
-        let is_opening = !self.terms[sentence.start..marker].iter().any(|term| term.is_content() && !term.is_name);
+        let is_opening = !self.any(sentence.start..marker, |term| term.is_content() && !term.is_name);
         if self.terms[marker].is(Class::Cause, "so") {
             return self.last_sentence(marker).filter(|_| is_opening).unwrap_or(sentence).start..marker;
         }
@@ -113,52 +108,6 @@ impl Reading<'_> {
     /// Whether the hearsay at `marker` covers `at`: what follows "reportedly", and all before "sources said".
     pub fn is_hearsay(&self, marker: At, at: At) -> bool {
         let clause = self.in_clause(marker);
-        clause.start <= at || self.has(Class::Saying, clause.clone()) || !self.terms[clause].iter().any(Term::is_topic)
-    }
-
-    /// The terms that name whoever does the saying at `verb`.
-    pub fn sayer(&self, verb: At) -> Range<At> {
-        let clause = self.in_clause(verb);
-        if self.terms[clause.start].is_spelled("as") {
-            // "As Ann said, ..." is the speaker's own word.
-            return verb..verb;
-        }
-        let is_inverted = !self.terms[clause.start..verb].iter().any(|term| term.class != Class::Joint);
-        let end = if is_inverted && self.terms[verb].key == "said" {
-            self.later(verb).next().map_or(clause.end, |next| next.terms.end)
-        } else {
-            clause.end
-        };
-        if is_inverted || self.terms[verb].key == "according" { verb..end } else { clause.start..verb }
-    }
-
-    pub fn is_passive(&self, at: At) -> bool {
-        let rest = &self.terms[at..self.in_clause(at).end];
-        rest.windows(2).any(|pair| pair[0].is_spelled("by") && !pair[1].is_figure())
-    }
-
-    /// The names that the clause of `at` is about: those that open it, or else the nearest earlier main clause.
-    pub fn subject(&self, at: At) -> Vec<At> {
-        // "As Ann mentioned" has no word of substance but the name.
-        let is_remark = |clause: &Clause| {
-            self.opens_with(clause, &["as"])
-                && self.terms[clause.terms.clone()].iter().all(|term| term.is_name || !term.is_content())
-        };
-        let is_main = |clause: &&Clause| !clause.is_aside && !self.opens_with(clause, &["aside"]) && !is_remark(clause);
-        for clause in std::iter::once(self.clause(at)).chain(self.earlier(at).filter(is_main)) {
-            let rest = clause.terms.clone().skip_while(|&at| !self.terms[at].is_content() && !self.terms[at].is_verb());
-            let run = rest.take_while(|&at| self.terms[at].is_name || self.terms[at].key == "and");
-            let names: Vec<At> = run.filter(|&at| self.terms[at].is_name).collect();
-            if !names.is_empty()
-                || self.terms[clause.terms.start..clause.terms.end.min(at)]
-                    .iter()
-                    .any(|term| is_listed("speaker", term.text))
-            {
-                return names;
-            }
-        }
-        // "Its shares fell" goes on with the sentence before.
-        let refers_back = is_listed("same_subject", self.terms[self.in_sentence(at).start].text);
-        self.last_sentence(at).filter(|_| refers_back).map(|last| self.subject(last.start)).unwrap_or_default()
+        clause.start <= at || self.has(Class::Saying, clause.clone()) || !self.any(clause, Term::is_topic)
     }
 }

@@ -10,9 +10,9 @@ use domain::words::WordLists;
 use super::tokens::{self, Token};
 
 static GRAMMAR: LazyLock<WordLists> =
-    LazyLock::new(|| WordLists::built_in(include_str!("../../../../rules/words/checker.toml")));
+    LazyLock::new(|| WordLists::built_in(include_str!("../../../../../rules/words/checker.toml")));
 pub static SYNONYMS: LazyLock<WordLists> =
-    LazyLock::new(|| WordLists::built_in(include_str!("../../../../rules/words/synonyms.toml")));
+    LazyLock::new(|| WordLists::built_in(include_str!("../../../../../rules/words/synonyms.toml")));
 pub static BUILT_IN: LazyLock<Lexicon> = LazyLock::new(Lexicon::built_in);
 
 /// The part that a word plays. Most are named for their table in the word lists.
