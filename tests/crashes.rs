@@ -30,7 +30,7 @@ async fn a_killed_run_resumes_to_the_same_brief_and_sends_no_unlabelled_copy() {
 }
 
 #[tokio::test]
-#[ignore = "takes a minute or two"]
+#[ignore = "takes minutes"]
 async fn so_it_does_at_two_hundred_points() {
     survive(6..206).await;
 }
@@ -40,6 +40,8 @@ async fn survive(seeds: Range<usize>) {
     let (expected, rows) = (reference.daily(TODAY).markdown, journal_rows(&reference));
     let mut interrupted = 0;
     for seed in seeds.clone() {
+        // Dropping a server blocks for good once a task that never yields has used up its turn.
+        tokio::task::yield_now().await;
         let desk = morning();
         let inbox = Inbox::of(&desk).await;
         let point = |count: usize| 1 + (seed / 3 * 7919) % count;

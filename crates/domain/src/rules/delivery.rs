@@ -11,6 +11,7 @@ use crate::{
     built_in,
     evidence::Clearance,
     files::{BuiltIn, DeskFiles},
+    text::nearest,
 };
 
 pub(super) const FILE: BuiltIn = built_in!("rules/delivery.toml");
@@ -135,7 +136,7 @@ impl Delivery {
     /// Reads this file alone, so that a mistake in another can still be reported through its channels.
     pub fn load(files: &DeskFiles) -> Result<Self, RulesError> {
         let file = RulesFile::new(files, FILE);
-        let delivery: Self = file.over_defaults()?;
+        let delivery: Self = file.over_defaults().map_err(suggest_common_setting)?;
         let mut names = BTreeSet::new();
         for channel in &delivery.channels {
             let name = channel.name();
@@ -155,6 +156,15 @@ impl Delivery {
             }
         }
         Ok(delivery)
+    }
+}
+
+/// Serde offers only the settings of the channel's kind in place of a misspelt one.
+fn suggest_common_setting(error: RulesError) -> RulesError {
+    let wrong = error.cause.strip_prefix("unknown setting `").map(|rest| rest.trim_end_matches('`'));
+    match wrong.and_then(|wrong| nearest(wrong, ["name", "clearance", "sends"])) {
+        Some(setting) => RulesError { fix: format!("write `{setting}` in a [[channel]]"), ..error },
+        None => error,
     }
 }
 
@@ -262,6 +272,7 @@ mod tests {
     fn mistakes_name_their_fix() {
         for (text, fix) in [
             ("[[channel]]\nkind = \"slak\"", "write `slack`"),
+            ("[[channel]]\nkind = \"drive\"\nclearence = \"public\"", "write `clearance`"),
             ("[[channel]]\nkind = \"teams\"\nwebhook = \"A\"\nbare_crad = true", "write `bare_card`"),
             ("[[channel]]\nkind = \"drive\"\n[[channel]]\nkind = \"drive\"", "its own `name`"),
             ("[[channel]]\nkind = \"drive\"\nkey_file = \"key.json\"", "shared drive"),
