@@ -129,6 +129,52 @@ fn triage_adds_an_event_that_code_missed_and_the_auditor_can_strike_it() {
 }
 
 #[test]
+fn a_run_replays_byte_for_byte_with_its_model_gone() {
+    let desk = busy();
+    Server::scripted(|asked| quoting(asked).or_else(|| rewording(asked, SHORTER))).run(&desk, &[]).says(SHORTER);
+    let replayed = desk.call(&["replay"]);
+    assert!(replayed.status == 0 && replayed.stdout.contains(SHORTER), "{}{}", replayed.stdout, replayed.stderr);
+}
+
+/// Providers refuse a schema with an open object, an optional field, a reference or many unions.
+fn is_strict(schema: &Value) -> bool {
+    let fields = schema["properties"].as_object().into_iter().flatten();
+    let required = |name: &String| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+    match schema["type"].as_str() {
+        Some("object") => {
+            schema["additionalProperties"] == false
+                && fields.into_iter().all(|(name, field)| required(name) && is_strict(field))
+        }
+        Some("array") => is_strict(&schema["items"]),
+        other => matches!(other, Some("string" | "boolean")),
+    }
+}
+
+#[test]
+fn every_role_asks_for_a_schema_that_providers_accept() {
+    let server = Server::scripted(|_| None);
+    server.run(&busy(), &[]);
+    let roles = ["triage", "orchestrator", "specialist", "writer", "critic", "auditor"];
+    assert!(roles.iter().all(|role| server.calls(role) > 0));
+    assert!(server.asked().iter().all(|asked| is_strict(&asked.schema)));
+}
+
+#[test]
+fn an_approved_lesson_binds_an_agents_cause() {
+    let desk = Desk::quiet();
+    desk.trades("KVRA", &[("2027-03-10T05:20", 94.0, 90_000), ("2027-03-10T05:25", 94.0, 90_000)]);
+    let note = "Tessaly Securities downgraded Kavira to sell from buy on Wednesday.";
+    desk.story("2027-03-10T04:00", "Meridell Wire", "Kavira downgraded at Tessaly Securities", note);
+    let server = Server::scripted(|asked| {
+        let causes = [json!({"ticker": "KVRA", "passages": asked.ids('p', "to sell from buy")})];
+        (asked.role == "specialist").then(|| json!({"tools": [], "causes": causes, "picks": [], "drop": []}))
+    });
+    assert_eq!(server.run(&desk, &[]).moved("KVRA", "overnight").unwrap().1, "none");
+    assert!(server.asked().iter().any(|asked| asked.role == "specialist" && asked.material.contains(note)));
+    assert!(server.asked().iter().all(|asked| asked.instructions.contains("broker note unless")));
+}
+
+#[test]
 fn no_verdict_is_not_a_pass() {
     for (verdict, is_partial) in [(json!({}), true), (json!({"supported": [], "failures": []}), false)] {
         let server = Server::scripted(move |asked| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use domain::{
+    evidence::Hash,
     model::{BYTES_PER_TOKEN, Ending, ModelError, ModelId, Prompt, Reply, Role, Tokens},
     rules::models::Choice,
     run::{Stop, StopReason},
@@ -131,7 +132,9 @@ impl<'a> Caller<'a> {
         }
         let reserved = self.purse.reserve(&mut prompt, &choice.price).ok_or(Miss::Stopped)?;
         self.calls += 1;
-        let called = outside.consult(&format!("{}/{}", self.key, self.calls), &prompt, attempt).await;
+        // An answer's ids mean something only beside the records that it was given for.
+        let key = format!("{}/{}/{}", self.key, self.calls, Hash::of(&[prompt.material.as_bytes()]));
+        let called = outside.consult(&key, &prompt, attempt).await;
         let Ok(consulted) = called else {
             self.purse.charge(reserved, &choice.price);
             return Err(Miss::Stopped);

@@ -14,6 +14,7 @@ use serde::Deserialize;
 
 use super::{dossier::Dossier, library::Story, selection::Chosen};
 use crate::{
+    lessons::enforce::forbidding,
     specialists::{Assignment, Candidate, Finding, Ground, Ruling, adjudicator, price_move, quoted},
     workbook::Place,
 };
@@ -49,10 +50,14 @@ pub fn heard(job: &Assignment) -> Vec<news::Candidate> {
 
 impl Proposal {
     pub fn weigh(&self, job: &Assignment, dossier: &Dossier, stories: &[Story], finding: &mut Finding) -> Option<()> {
-        let chosen = self.passages.iter().take(2).filter_map(|handle| Chosen::new(handle, dossier, stories)).collect();
+        let (Signal::Move { window, .. } | Signal::SectorMove(window)) = job.lead.signal else { return None };
+        let is_allowed =
+            |Chosen { quote, .. }: &Chosen| forbidding(quote.text(), &quote.evidence.from, window, job.rules).is_none();
+        let chosen = self.passages.iter().take(2).filter_map(|handle| Chosen::new(handle, dossier, stories));
+        let chosen = chosen.filter(is_allowed).collect();
         match (moves_of(job).find(|moved| moved.ticker.as_str() == self.ticker), &job.lead.signal) {
             (Some(moved), _) => company(job, moved, chosen, finding),
-            (None, Signal::SectorMove(window)) => sector(job, *window, chosen, finding),
+            (None, Signal::SectorMove(_)) => sector(job, window, chosen, finding),
             _ => None,
         }
     }

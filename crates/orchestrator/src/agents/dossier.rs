@@ -105,7 +105,7 @@ impl Dossier {
         }
     }
 
-    fn holds(&self, evidence: &Evidence, span: &Span) -> bool {
+    pub fn holds(&self, evidence: &Evidence, span: &Span) -> bool {
         let is_it = |quote: &Quote| quote.span == *span && quote.evidence.id == evidence.id;
         self.records().any(|(_, record)| matches!(record, Record::Passage(quote) if is_it(quote)))
     }

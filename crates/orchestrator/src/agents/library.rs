@@ -120,6 +120,7 @@ pub fn search<'a>(texts: impl Iterator<Item = &'a Arc<Evidence>>, query: &str, m
             start += line.len();
         }
     }
+    found.retain(|(_, evidence, span)| !dossier.holds(evidence, span));
     found.sort_by_key(|(score, evidence, _)| Reverse((*score, evidence.from.trust)));
     found.into_iter().take(most).for_each(|(_, evidence, span)| dossier.passages(evidence, [span]));
 }

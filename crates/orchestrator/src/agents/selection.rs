@@ -84,10 +84,10 @@ impl<'a> Chosen<'a> {
             Some(story) if story.report.is_some_and(|report| report.kind().is_some()) => Some(Materiality::Material),
             Some(_) => Some(Materiality::Minor),
             None if self.quote.evidence.from.kind == EvidenceKind::Note => Some(Materiality::Routine),
-            None => book.run.leads.iter().find(opened).map(|lead| match lead.materiality {
-                Materiality::Routine => Materiality::Minor,
-                _ => Materiality::Material,
-            }),
+            None => {
+                let lead = book.run.leads.iter().find(opened)?;
+                (lead.materiality > Materiality::Routine).then_some(Materiality::Material)
+            }
         }
     }
 
@@ -168,7 +168,7 @@ impl Workbook {
         let is_alone = |place: &Place| !material().any(|other| other.place == *place && other.claim != *id);
         let is_needed = material()
             .any(|point| point.claim == *id && matches!(point.place, Place::Company(_)) && is_alone(&point.place));
-        if is_in_conflict || (is_primary && (is_needed || is_cause)) {
+        if is_in_conflict || self.pinned.contains(id) || (is_primary && (is_needed || is_cause)) {
             return false;
         }
         if is_needed && !is_cause {

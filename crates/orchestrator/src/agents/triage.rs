@@ -43,9 +43,12 @@ type Opening = (Lead, Vec<Factor>, Finding);
 impl Look<'_> {
     pub(super) async fn triage(&mut self) {
         let most = self.context.handbook.rules.models.limits.concurrent_agents;
-        let batches = worth_reading(self).len().div_ceil(STORIES_PER_BATCH).min(most);
+        let wanted = worth_reading(self).len().div_ceil(STORIES_PER_BATCH);
+        let batches = wanted.min(most);
         if batches == 0 {
             return;
+        } else if batches < wanted {
+            self.book.remark(format!("Triage read only the {} most trusted stories.", batches * STORIES_PER_BATCH));
         }
         (self.context.progress)("Triaging the stories");
         let mut callers: Vec<_> = (0..batches).map(|_| self.caller(Role::Triage, batches)).collect();

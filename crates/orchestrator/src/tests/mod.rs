@@ -3,5 +3,6 @@
 mod chaos;
 mod criteria;
 mod focus;
+mod models;
 mod stops;
 mod world;
