@@ -91,7 +91,10 @@ impl Assertion<'_> {
         let ([amount], [other_amount]) = (&self.amounts[..], &other.amounts[..]) else { return false };
         let shared = ours.terms.shared_with(&theirs.terms);
         let is_alike = shared >= 2 && shared * 2 >= ours.terms.iter().count().min(theirs.terms.iter().count());
-        let is_same_event = ours.kind == theirs.kind && ours.actors == theirs.actors && !ours.is_earnings() && is_alike;
+        let is_same_event = ours.kind == theirs.kind
+            && ours.actors.iter().all(|actor| theirs.actors.contains(actor))
+            && !ours.is_earnings()
+            && is_alike;
         is_same_event && amount.unit == other_amount.unit && self.rules_out(other_amount) && other.rules_out(amount)
     }
 

@@ -21,6 +21,8 @@ mod reprints;
 mod sentence;
 mod statement;
 mod testimony;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 use std::{collections::BTreeMap, sync::Arc};

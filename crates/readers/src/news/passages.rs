@@ -91,7 +91,8 @@ fn clauses(story: &str, sentence: Span, is_headline: bool) -> Vec<Span> {
                 before.ends_with(' ') && after.starts_with(' ') && (is_headline || is_dateline(before))
             }
             _ => false,
-        } || (mark == '-' && before.ends_with(")-"));
+        } || (mark == '-'
+            && before.strip_suffix('-').is_some_and(|dateline| dateline.trim_end().ends_with([')', '/'])));
         if is_cut {
             spans.push(start..at);
             start = at + mark.len_utf8();
