@@ -216,12 +216,20 @@ impl<'a> Case<'a> {
                 users.entry(term).or_default().insert(&testimony.report.origin);
             }
         }
+        let is_explained = self.any(|testimony| testimony.bearing == Bearing::Direct && testimony.report.is_credible());
         let merit = |testimony: &Testimony| {
             let echoed = testimony.event.terms.iter().filter(|term| users.get(term).is_some_and(|all| all.len() > 1));
             let fit = testimony.event.tone.map_or(0, |tone| if tone == self.query.direction() { 2 } else { -3 });
             let merits = [
-                (self.is_own_release(testimony), 10),
+                // A release states the event, but a story that ties it to the move says which part of it mattered.
+                (self.is_own_release(testimony) && !is_explained, 10),
                 (testimony.report.is_credible(), 2),
+                (
+                    testimony.scope == Scope::Company
+                        && testimony.statement.price.is_some()
+                        && testimony.bearing < Bearing::Direct,
+                    -3,
+                ),
                 (testimony.scope != Scope::Company && testimony.statement.explains, 6),
                 // The brief gives the move itself, so a company's event is best told without it.
                 (testimony.scope == Scope::Company && testimony.statement.price.is_none() && fit > 0, 4),

@@ -6,7 +6,7 @@ use domain::{Ticker, evidence::EvidenceKind, moves::Cause};
 
 use super::{
     News, case::Case, event::Event, kinds::Kind, names::Party, query::CauseQuery, report::Quote, sentence::Sentence,
-    testimony::Testimony,
+    statement::amounts, testimony::Testimony,
 };
 
 /// Only this many of the weightiest sentences are compared with each other.
@@ -122,9 +122,12 @@ fn add_filing(told: &mut Vec<(Candidate, Option<&Event>)>, query: &CauseQuery, t
         Some(published) if published <= query.deadline() => None,
         _ => Some(Objection::AfterTheMove),
     };
+    let sums = amounts(filing.text());
     let same = told.iter_mut().find(|(candidate, told)| {
+        let has_its_sum =
+            amounts(candidate.quote.text()).iter().any(|sum| sums.iter().any(|filed| filed.agrees_with(sum)));
         candidate.scope == Scope::Company
-            && told.zip(event.as_ref()).is_some_and(|(told, event)| told.is_same_as(event))
+            && (has_its_sum || told.zip(event.as_ref()).is_some_and(|(told, event)| told.is_same_as(event)))
     });
     let kind = event.and_then(|event| event.kind);
     let is_other_way = kind.and_then(|kind| kind.tone).is_some_and(|tone| tone != query.direction());

@@ -22,6 +22,7 @@ use super::{
 };
 
 const MOST_UPDATES: usize = 3;
+const NOTABLE_AMOUNT: Decimal = dec!(100_000_000);
 const LARGE_AMOUNT: Decimal = dec!(1_000_000_000);
 
 /// One event at one company, however many stories tell of it.
@@ -35,6 +36,7 @@ pub struct Update {
     pub trust: Trust,
     pub themes: Vec<String>,
     /// The kind's weight, one more for a primary source, and one for a second origin or a well-sourced large amount.
+    /// One less with no credible origin.
     pub strength: i32,
     /// Whether its best source only passes on another outlet's report.
     pub is_second_hand: bool,
@@ -110,13 +112,12 @@ impl News {
                 .iter()
                 .any(|new| old.statement.fact().zip(new.statement.fact()).is_some_and(|(old, new)| old.is_same_as(new)))
         };
-        let voices_before = distinct(earlier.iter().filter(is_retold).map(|telling| &telling.report.origin)).len();
+        let voices_before = voices(earlier.iter().filter(is_retold));
         let is_issued = fresh.iter().any(|telling| telling.report.issuer.is_some());
-        (is_issued || distinct(fresh.iter().map(|telling| &telling.report.origin)).len() > 2 * voices_before)
-            .then_some(fresh)
+        (is_issued || voices(&fresh) > 2 * voices_before).then_some(fresh)
     }
 
-    /// The standing themes with a credible story that touches two companies or the whole sector, best sourced first.
+    /// The standing themes with a credible story, or two of any kind, touching two companies or the whole sector, best sourced first.
     pub fn themes(&self) -> Vec<ThemeNews> {
         let mut themes: Vec<_> = self.universe.themes.iter().filter_map(|theme| self.theme(&theme.name)).collect();
         themes.sort_by_key(|theme| Reverse((theme.origins.len(), theme.companies.len())));
@@ -143,16 +144,19 @@ impl News {
         let origins = credible_origins(&tellings);
         let is_wide = companies.len() >= 2
             || !watched.is_empty()
-            || (named.contains(&&Party::Sector) && (companies.is_empty() || origins.len() >= 2));
+            || (named.contains(&&Party::Sector) && (companies.is_empty() || voices(&tellings) >= 2));
         let spans_companies = |telling: &Telling| {
             telling.report.is_credible() && telling.statement.named.iter().filter_map(Party::ticker).count() >= 2
         };
-        let is_backed = origins.len() >= 2
+        let is_backed = voices(&tellings) >= 2
             || tellings.iter().any(|telling| telling.is_credible_event() || spans_companies(telling));
-        let credible: Vec<_> = tellings.into_iter().filter(|telling| telling.report.is_credible()).collect();
-        let Telling { report, statement } = best(&credible).filter(|_| is_wide && is_backed)?;
+        let quotable: Vec<_> = tellings
+            .into_iter()
+            .filter(|telling| telling.report.is_credible() || (origins.is_empty() && telling.statement.is_headline))
+            .collect();
+        let Telling { report, statement } = best(&quotable).filter(|_| is_wide && is_backed)?;
         let quoted_companies = statement.named.iter().filter_map(|party| party.ticker().cloned()).collect();
-        let others: Vec<_> = credible
+        let others: Vec<_> = quotable
             .into_iter()
             .filter(|other| other.report.origin != report.origin && other.is_credible_event())
             .collect();
@@ -172,6 +176,10 @@ impl Telling<'_> {
     fn is_factual(&self) -> bool {
         let is_doubtful = [Mark::Preview, Mark::Old, Mark::View].into_iter().any(|mark| self.statement.is(mark));
         self.statement.fact().is_some() || (self.statement.is(Mark::Act) && !is_doubtful)
+    }
+
+    fn has_amount(&self, least: Decimal) -> bool {
+        amounts(self.report.quote(self.statement).text()).iter().any(|amount| amount.value >= least)
     }
 
     fn is_credible_event(&self) -> bool {
@@ -196,6 +204,11 @@ fn best<'a>(tellings: &[Telling<'a>]) -> Option<Telling<'a>> {
     tellings.iter().filter(|telling| telling.merit().is_some()).min_by_key(|telling| Reverse(telling.merit())).copied()
 }
 
+/// The number of origins, credible or not.
+fn voices<'a: 'b, 'b>(tellings: impl IntoIterator<Item = &'b Telling<'a>>) -> usize {
+    distinct(tellings.into_iter().map(|telling| &telling.report.origin)).len()
+}
+
 fn credible_origins(tellings: &[Telling]) -> Vec<String> {
     distinct(
         tellings.iter().filter(|telling| telling.report.is_credible()).map(|telling| telling.report.origin.clone()),
@@ -208,18 +221,22 @@ fn update(tellings: &[Telling]) -> Option<Update> {
     let kind = event.kind?;
     let origins = credible_origins(tellings);
     let in_headlines = tellings.iter().filter(|telling| telling.statement.is_headline);
-    let is_widely_told = distinct(in_headlines.map(|telling| &telling.report.origin)).len() >= 3 - origins.len().min(1);
-    let is_large = report.trust >= Trust::High
-        && amounts(report.quote(statement).text()).iter().any(|amount| amount.value >= LARGE_AMOUNT);
+    let is_widely_told = voices(in_headlines) >= 2;
+    // An unknown outlet is heard when it is specific: better an attributed line than a company wrongly called quiet.
+    let has_amount = |telling: &Telling| telling.statement.is_headline && telling.has_amount(NOTABLE_AMOUNT);
+    let is_specific = kind.is_major() && tellings.iter().any(has_amount);
+    let is_large = report.trust >= Trust::High && Telling { report, statement }.has_amount(LARGE_AMOUNT);
     let trust = tellings.iter().map(|telling| telling.report.trust).max()?;
     let is_announced = |telling: &Telling| {
         telling.is_credible_event()
             && (telling.statement.is_headline || !telling.statement.dates.is_empty() || telling.statement.explains)
     };
-    (tellings.iter().any(is_announced) || is_widely_told).then(|| Update {
+    (tellings.iter().any(is_announced) || is_widely_told || is_specific).then(|| Update {
         quote: report.quote(statement),
         kind,
-        strength: kind.weight + i32::from(trust == Trust::Primary) + i32::from(origins.len() >= 2 || is_large),
+        strength: kind.weight - i32::from(origins.is_empty())
+            + i32::from(trust == Trust::Primary)
+            + i32::from(origins.len() >= 2 || is_large),
         origins,
         trust,
         themes: report.themes.clone(),

@@ -19,7 +19,7 @@ fn previews_publicity_old_events_and_one_unknown_outlet_give_no_update() {
         (WIRE, "Kavira could raise its guidance, says an analyst"),
         (WIRE, "Kavira adjusts to a new era\nKavira reported strong earnings last month."),
         (WIRE, "Brandt adjusts price target on Kavira to $90"),
-        (BLOG, "Kavira agrees to buy Quillon Optics for $3 billion"),
+        (BLOG, "Kavira agrees to buy Quillon Optics"),
     ] {
         assert!(Feed::new().story("09 10:00", publisher, text).read().updates(&ticker("KVRA")).is_empty(), "{text}");
     }
@@ -29,6 +29,15 @@ fn previews_publicity_old_events_and_one_unknown_outlet_give_no_update() {
         "Kavira agrees to buy Quillon Optics",
     );
     assert!(retold.read().updates(&ticker("KVRA")).is_empty());
+}
+
+#[test]
+fn an_unknown_outlets_specific_headline_is_a_weak_update() {
+    let strength = |publisher| {
+        let news = Feed::new().story("09 10:00", publisher, "Kavira Q4 revenue jumps 40% to $900 million").read();
+        news.updates(&ticker("KVRA"))[0].strength
+    };
+    assert_eq!((strength(BLOG), strength(TRADE)), (4, 5));
 }
 
 #[test]
