@@ -108,9 +108,9 @@ impl News {
         let (fresh, earlier): (Vec<Telling>, Vec<Telling>) =
             all.iter().partition(|telling| telling.report.published_at >= self.since);
         let is_retold = |old: &&Telling| {
-            fresh
-                .iter()
-                .any(|new| old.statement.fact().zip(new.statement.fact()).is_some_and(|(old, new)| old.is_same_as(new)))
+            fresh.iter().any(|new| {
+                old.statement.fact().zip(new.statement.fact()).is_some_and(|(old, new)| is_retelling(old, new))
+            })
         };
         let voices_before = voices(earlier.iter().filter(is_retold));
         let is_issued = fresh.iter().any(|telling| telling.report.issuer.is_some());
@@ -202,6 +202,11 @@ impl Telling<'_> {
 
 fn best<'a>(tellings: &[Telling<'a>]) -> Option<Telling<'a>> {
     tellings.iter().filter(|telling| telling.merit().is_some()).min_by_key(|telling| Reverse(telling.merit())).copied()
+}
+
+/// On one day a deal and a takeover are one event told two ways; days apart they are two.
+fn is_retelling(old: &Event, new: &Event) -> bool {
+    old.is_same_as(new) && (old.kind == new.kind || old.is_earnings())
 }
 
 /// The number of origins, credible or not.
