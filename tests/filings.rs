@@ -110,6 +110,16 @@ fn a_report_is_quoted_for_what_it_adds_and_not_for_what_it_repeats() {
 }
 
 #[test]
+fn a_quarterly_report_does_not_add_what_the_annual_one_said() {
+    let desk = Desk::quiet();
+    let risk = "New export rules could hurt our sales abroad.";
+    submit(&desk, "10-K", "2026-03-09T16:05", &report(risk));
+    submit(&desk, "10-Q", "2026-12-01T16:05", &report(""));
+    submit(&desk, "10-Q", "2027-03-09T16:05", &report(risk));
+    desk.morning().says("KVRA 10-Q").never_says("export rules");
+}
+
+#[test]
 fn a_theme_reaches_a_company_through_a_link_that_an_annual_report_states() {
     let desk = Desk::quiet();
     submit(&desk, "10-K", "2026-03-09T16:05", &report("We purchase controllers from Vexquor. We compete with Osmund."));

@@ -74,13 +74,14 @@ impl Finder {
     }
 }
 
-pub fn sentences(text: &str, family: Family, main: Span, sections: &[Section], exhibits: &[Span]) -> Vec<Sentence> {
+pub fn sentences(text: &str, form: &str, main: Span, sections: &[Section], exhibits: &[Span]) -> Vec<Sentence> {
     let body = |section: &Section| {
         // A heading may run on into its text.
         let heading = lines(text, section.span.clone()).next().filter(|(_, line)| line.len() < 220);
         heading.map_or(section.span.start, |(heading, _)| heading.end)..section.span.end
     };
-    let is_listed = |section: &&Section, list: &str| FORMS.list(list).contains(&section.name);
+    let is_listed = |section: &&Section, list: &str| section.is_among(form, FORMS.list(list));
+    let family = Family::of(form);
     let parts: Vec<Span> = match family {
         Family::Current if !sections.is_empty() => {
             sections.iter().filter(|section| !is_listed(section, "without_news")).map(body).collect()

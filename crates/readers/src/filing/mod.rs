@@ -179,7 +179,7 @@ impl Filing {
         if family == Family::Stake {
             self.stake = Stake::find(&page.text, &header.filed_by);
         }
-        let sentences = events::sentences(&page.text, family, main, &self.sections, exhibits);
+        let sentences = events::sentences(&page.text, &self.form, main, &self.sections, exhibits);
         self.verdict = Verdict::of_content(self, &sentences);
         self.key_passages = passages::best(&page.text, &sentences, self.card.as_ref());
         self.unreadable = laid_out.unreadable;

@@ -37,7 +37,8 @@ pub fn best(text: &str, sentences: &[Sentence], card: Option<&Card>) -> Vec<Span
     for candidate in ranked {
         let repeats = |earlier: &Candidate| {
             let is_quoted = |amount: &Quantity| earlier.amounts.iter().any(|old| old.agrees_with(amount));
-            candidate.amounts.iter().any(is_quoted) || text[earlier.span.clone()] == text[candidate.span.clone()]
+            candidate.amounts.iter().any(is_quoted)
+                || is_alike(&text[earlier.span.clone()], &text[candidate.span.clone()])
         };
         // A filing without results is always given one passage, however dull.
         let is_worth_it = candidate.score >= WORTH_QUOTING || (chosen.is_empty() && card.is_none());
@@ -46,6 +47,13 @@ pub fn best(text: &str, sentences: &[Sentence], card: Option<&Card>) -> Vec<Span
         }
     }
     chosen.into_iter().map(|candidate| candidate.span).collect()
+}
+
+/// A release and its commentary say the same in nearly the same words.
+fn is_alike(earlier: &str, later: &str) -> bool {
+    let words = || later.split_whitespace();
+    let shared = words().filter(|word| earlier.split_whitespace().any(|other| other == *word)).count();
+    shared * 3 > words().count() * 2
 }
 
 fn candidate(text: &str, sentence: &Sentence, card: Option<&Card>) -> Option<Candidate> {

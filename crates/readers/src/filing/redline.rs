@@ -57,7 +57,9 @@ fn changes(filing: &Filing, other: &Filing) -> Vec<Change> {
     let known_runs: HashSet<u64> = other_words.windows(RUN).map(hash_run).collect();
     let titles: Vec<_> = filing.sections.iter().filter_map(|one| Some((&one.span, one.title(&filing.form)?))).collect();
 
-    let is_prose = |line: &str| line.matches(CELL_BREAK).count() < 2 && !LEGAL.is_in(line);
+    // A row of two cells is a bullet or a heading, unless it starts with an exhibit's number.
+    let is_row = |line: &str| line.matches(CELL_BREAK).count() > usize::from(!line.starts_with(char::is_numeric));
+    let is_prose = |line: &str| !is_row(line) && !LEGAL.is_in(line);
     let changed = lines(text, 0..text.len()).filter(|(_, line)| !same_lines.contains(line) && is_prose(line));
     let mut told: HashSet<u64> = HashSet::new();
     let mut changes = Vec::new();
@@ -72,7 +74,8 @@ fn changes(filing: &Filing, other: &Filing) -> Vec<Change> {
         let new_names = words.iter().filter(|(word, is_name)| *is_name && !known_words.contains(word)).count();
         let subjects = NOTABLE.find(sentence).len();
         let section = titles.iter().find(|(section, _)| section.contains(&span.start)).map(|(_, title)| *title);
-        let weight = percent_new * (2 + 2 * subjects.min(3) + new_names.min(2) + 2 * usize::from(section.is_some()));
+        let weight =
+            percent_new * (2 + 2 * subjects.min(2) + 2 * new_names.min(2) + 2 * usize::from(section.is_some()));
         let weight = weight * words.len().min(20);
         changes.push(Change { span, section, is_whole: percent_new > 50, is_notable: subjects > 0, weight });
         told.extend(new_runs);

@@ -26,8 +26,12 @@ impl Section {
 
     /// "Risk factors", for the sections whose wording an analyst compares.
     pub(super) fn title(&self, form: &str) -> Option<&'static str> {
-        let place = format!("{} {}", form.trim_end_matches("/A"), self.name);
-        FORMS.table("sections").find(|(_, places)| places.contains(&place)).map(|(title, _)| title)
+        FORMS.table("sections").find(|(_, places)| self.is_among(form, places)).map(|(title, _)| title)
+    }
+
+    /// Each place is a form and a section's name: "10-K part_i_item_1a".
+    pub(super) fn is_among(&self, form: &str, places: &[String]) -> bool {
+        places.contains(&format!("{} {}", form.trim_end_matches("/A"), self.name))
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Document(Vec<Node>);
 
 struct Node {
     name: String,
-    /// The `id` attribute, or else `name`.
+    /// The `name` attribute, or else `id`.
     key: String,
     text: String,
     descendants: usize,
@@ -34,7 +34,7 @@ impl Document {
                     return Err(format!("XML nested over {MOST_DEPTH} deep"));
                 }
                 Event::Start(tag) => {
-                    let key = ["id", "name"].iter().find_map(|key| tag.try_get_attribute(key).ok()?);
+                    let key = ["name", "id"].iter().find_map(|key| tag.try_get_attribute(key).ok()?);
                     let key = key.map(|key| key.value.into_owned()).unwrap_or_default();
                     open.push(nodes.len());
                     nodes.push(Node {

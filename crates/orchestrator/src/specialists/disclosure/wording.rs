@@ -1,5 +1,7 @@
 //! What an annual or quarterly report says that the one before did not.
 
+use std::collections::HashSet;
+
 use domain::{
     claim::Claim,
     gap::{Gap, GapKind, Severity},
@@ -27,7 +29,15 @@ pub(super) async fn compare(job: &mut Assignment<'_>, notes: &mut Notes<'_>) {
             "Compare the two with `dawnbrief read`",
         ));
     };
-    let redline = Redline::between(&prior.filing, filing);
+    let mut redline = Redline::between(&prior.filing, filing);
+    // A quarterly report often brings back, word for word, a risk from the annual one.
+    if filing.form == "10-Q"
+        && let Some(annual) = earlier(job, ticker, ("10-K", None), accepted).await
+    {
+        let since_annual = Redline::between(&annual.filing, filing).added.into_iter().filter(|change| change.is_whole);
+        let new: HashSet<usize> = since_annual.map(|change| change.span.start).collect();
+        redline.added.retain(|change| new.contains(&change.span.start));
+    }
     notes.keep(prior.evidence.clone());
     notes.finding.summary += &format!(": {} sentences added, {} removed", redline.added.len(), redline.removed.len());
 

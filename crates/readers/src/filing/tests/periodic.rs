@@ -22,7 +22,7 @@ pub fn quarterly(risks: &str) -> String {
     let revenue = |context, digits| fact("Revenues", context, "scale='6'", digits);
     html(&format!(
         "<ix:header>{}<xbrli:unit id='u'><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit>\
-         <ix:nonNumeric name='dei:DocumentFiscalPeriodFocus'>Q3</ix:nonNumeric></ix:header>
+         <ix:nonNumeric id='f1' name='dei:DocumentFiscalPeriodFocus'>Q3</ix:nonNumeric></ix:header>
         FORM <ix:nonNumeric name='dei:DocumentType' contextRef='ytd'>10-Q</ix:nonNumeric>
         Item 1. | Financial Statements | 3
         Item 1A. | Risk Factors | 30
@@ -53,6 +53,18 @@ fn the_card_is_the_whole_companys_quarter_with_scale_and_sign() {
     let filing = filing(&quarterly(""));
     assert_eq!(figures(&filing), "FQ3 (Oct)\nReported: revenue $9.42B, GAAP EPS -$0.09\nYearAgo: revenue $8B");
     assert_eq!(filing.card.unwrap().period.start.unwrap().to_string(), "2031-07-28");
+}
+
+#[test]
+fn a_report_is_material_for_failed_controls_and_not_for_its_history() {
+    let event =
+        |form: &str, item: &str, body: &str| filing(&html(&format!("FORM {form}\nItem {item}\n{body}"))).verdict.event;
+    let failed = "We concluded that our disclosure controls were not effective.";
+    assert_eq!(event("10-Q", "4. Controls and Procedures", failed), "accounting problem");
+    assert_eq!(
+        event("20-F", "4. Information on the Company", "In 2016 we delisted from a local exchange."),
+        "annual report"
+    );
 }
 
 #[test]
