@@ -157,8 +157,13 @@ fn left_unread(ticker: &Ticker, name: &str, why: &str, book: &mut Workbook) {
 /// `repeats` says why the filing is no news, whatever its size.
 fn open(disclosure: &Disclosure, repeats: Option<&str>, rules: &Rules, book: &mut Workbook) {
     let (from, filing, tickers) = (&disclosure.evidence.from, &disclosure.filing, from_ref(&disclosure.ticker));
-    let is_notice = disclosure.sale().is_some_and(|(is_notice, _)| is_notice);
-    let weighed = lessons::enforce::weigh_filing(&filing.form, filing.verdict.materiality, is_notice, rules, book);
+    let is_notice = filing.insider.as_ref().is_some_and(|insider| insider.is_notice);
+    // A notice over the threshold stands in for its Form 4, so no lesson may hide it.
+    let weighed = if is_notice && !filing.is_routine() {
+        filing.verdict.materiality
+    } else {
+        lessons::enforce::weigh_filing(&filing.form, filing.verdict.materiality, is_notice, rules, book)
+    };
     let materiality = if repeats.is_some() { Materiality::Routine } else { weighed };
     let lead = Lead::new(Signal::Filing(disclosure.evidence.id.clone()), tickers, &from.title, &from.publisher);
     book.open(Lead { materiality, next: Some(skills::DISCLOSURE.into()), ..lead }, [Factor::PrimarySource]);
