@@ -17,6 +17,7 @@ mod live;
 mod models;
 mod mornings;
 mod prices;
+mod research;
 mod schedule;
 mod services;
 mod steering;

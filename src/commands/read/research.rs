@@ -6,6 +6,7 @@ use domain::{
     Ticker,
     evidence::{Clearance, EvidenceKind, Provenance, Trust},
     rules::Rules,
+    source::Problem,
     text::{Span, one_line},
 };
 use readers::{
@@ -93,8 +94,14 @@ impl Document {
 
     fn read(&self, bytes: &[u8], prior: Option<&Self>, rules: &Rules) -> Result<Reading, Error> {
         let is_slides = self.name.to_lowercase().ends_with(".pdf") && !self.transcript.statements.is_empty();
-        let reading =
-            if self.is_call() { None } else { self.sheet(bytes, rules).or_else(|| self.note(rules, is_slides)) };
+        let reading = match self.sheet(bytes, rules) {
+            _ if self.is_call() => None,
+            Ok(sheet) => Some(sheet),
+            Err(problem) if self.name.to_lowercase().ends_with(".csv") => {
+                Some(self.note(rules, false).ok_or(problem).map_err(Error::bad_input)?)
+            }
+            Err(_) => self.note(rules, is_slides),
+        };
         reading.or_else(|| (self.is_call() || is_slides).then(|| self.call(prior))).ok_or_else(|| {
             Error::bad_input(format!(
                 "{} is no filing, release, call or estimate sheet, and holds no thesis or open question on a covered \
@@ -157,7 +164,7 @@ impl Document {
         (note.is_brief || has_view || !reading.questions.is_empty()).then_some(reading)
     }
 
-    fn sheet(&self, bytes: &[u8], rules: &Rules) -> Option<Reading> {
+    fn sheet(&self, bytes: &[u8], rules: &Rules) -> Result<Reading, Problem> {
         let sheet = Provenance {
             kind: EvidenceKind::Estimates,
             issuer: None,
@@ -170,9 +177,9 @@ impl Document {
             clearance: Clearance::Internal,
         };
         let mut estimates = Estimates::default();
-        let skipped = estimates.add(sheet, bytes, &rules.universe).ok()?.iter().map(ToString::to_string).collect();
+        let skipped = estimates.add(sheet, bytes, &rules.universe)?.iter().map(ToString::to_string).collect();
         let estimates = estimates.all().map(ToString::to_string).collect();
-        Some(Reading { kind: "estimates", estimates, skipped, ..Reading::default() })
+        Ok(Reading { kind: "estimates", estimates, skipped, ..Reading::default() })
     }
 }
 

@@ -57,7 +57,7 @@ pub fn open(scan: &Scan, context: Context, book: &mut Workbook) {
     }
 }
 
-/// The passages that other leads will put on the page: a move's cause, a side of a conflict, a filing.
+/// The passages that other leads will put on the page: a move's cause, a side of a conflict, a filing, a call.
 fn told_elsewhere(scan: &Scan, ticker: &Ticker, conflicts: &[Conflict], rules: &Rules, book: &Workbook) -> Vec<Quote> {
     let moves = book.run.moves.iter().filter(|moved| moved.ticker == *ticker);
     let best = moves.filter_map(|moved| scan.causes_of(moved, rules, book).into_iter().next());
@@ -67,6 +67,8 @@ fn told_elsewhere(scan: &Scan, ticker: &Ticker, conflicts: &[Conflict], rules: &
         .filter(|conflict| conflict.companies.contains(ticker))
         .flat_map(|conflict| conflict.sides.clone());
     let filings = scan.disclosures.iter().filter(|filed| filed.ticker == *ticker).filter_map(|filed| filed.key_quote());
+    let filings =
+        filings.chain(scan.calls.iter().filter(|call| call.ticker == *ticker).filter_map(|call| call.key_quote()));
     causes.flat_map(|cause| [cause.quote].into_iter().chain(cause.backing)).chain(sides).chain(filings).collect()
 }
 

@@ -89,6 +89,7 @@ fn report(ticker: &Ticker, view: &View, test: &Test, finding: &mut Finding) -> O
     let name = &figure.name;
     let (verdict, rider) = match test.verdict {
         Verdict::Holds => ("holds", ""),
+        Verdict::AtRisk if figure.reach.is_zero() => ("at risk", ""),
         Verdict::AtRisk => ("at risk", ", which the guided range crosses"),
         Verdict::Broken => ("broken", ""),
     };

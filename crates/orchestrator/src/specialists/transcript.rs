@@ -16,7 +16,7 @@ use super::{Assignment, Finding, quoted};
 use crate::{scan::Call, workbook::Place};
 
 /// The page has room for this many topics. The rest stay in the claims ledger.
-const MOST_SHOWN: usize = 3;
+const MOST_SHOWN: usize = 4;
 /// A statement that ranks lower is small talk.
 const LEAST_SCORE: i32 = 5;
 
@@ -38,8 +38,8 @@ pub fn read(job: &Assignment) -> Option<Finding> {
     let mut finding = Finding::new(format!("Management's words on {}", counted(best.len(), "topic")));
     finding.evidence.extend(call.prior.iter().map(|prior| prior.evidence.clone()));
     let has_release = job.scan.has_filed_guidance(&call.ticker);
-    let is_told = |topic| has_release && matches!(topic, Topic::Guidance | Topic::GrossMargin);
-    let (place, mut shown) = (Place::Company(call.ticker.clone()), 0);
+    let is_told = |topic| has_release && matches!(topic, Topic::Guidance | Topic::Results | Topic::GrossMargin);
+    let (place, mut shown, mut revisions) = (Place::Company(call.ticker.clone()), 0, Vec::new());
     for (now, before) in best {
         let Some(claim) = said(job, call, now) else { continue };
         let earlier = before.zip(call.prior.as_deref()).and_then(|(before, prior)| said_before(prior, before));
@@ -48,9 +48,12 @@ pub fn read(job: &Assignment) -> Option<Finding> {
             continue;
         }
         shown += 1;
-        for claim in [claim].into_iter().chain(earlier) {
-            finding.say(place.clone(), claim, job.lead.materiality);
-        }
+        finding.say(place.clone(), claim, job.lead.materiality);
+        // Last time's revenue and guide were for another quarter, so they revise nothing.
+        revisions.extend(earlier.filter(|_| !matches!(now.topic, Topic::Guidance | Topic::Results)));
+    }
+    for claim in revisions {
+        finding.say(place.clone(), claim, Materiality::Minor);
     }
     if shown == 0 {
         let text = format!("{} has no new statement that could be quoted.", call.evidence.from.title);
@@ -68,7 +71,10 @@ fn said(job: &Assignment, call: &Call, statement: &Statement) -> Option<Claim> {
     let is_filed = || {
         let filings = job.scan.disclosures.iter().filter(|disclosure| disclosure.ticker == call.ticker);
         let filed: Vec<_> = filings.flat_map(|disclosure| quantity::find(&disclosure.evidence.text)).collect();
-        statement.figures(&call.evidence.text).iter().all(|heard| filed.iter().any(|figure| heard.restates(figure)))
+        statement
+            .figures(&call.evidence.text)
+            .iter()
+            .all(|heard| filed.iter().any(|figure| heard.unit == figure.unit && heard.is_rounding_of(figure.value)))
     };
     let attribution = match call.transcript.speaker(statement) {
         // A move's cause may quote this too, and the page knows a repeat by its words.
@@ -86,7 +92,7 @@ fn said_before(prior: &Call, statement: &Statement) -> Option<Claim> {
     let day = time::new_york(prior.evidence.from.published_at?).format("%-d %b");
     let mut source = EvidenceSet::default();
     source.add(prior.evidence.clone());
-    let attribution = format!("On {day}, {} said", prior.evidence.from.title);
+    let attribution = format!("On {}, {} of {day} said", statement.topic.label(), prior.evidence.from.title);
     Claim::quote(from_ref(&prior.ticker), attribution, prior.quote(statement).passage(), &source)
 }
 

@@ -32,7 +32,7 @@ pub fn text(name: &str, bytes: &[u8]) -> Result<String, Problem> {
     if bytes.len() > LARGEST_FILE {
         return Err(too_large(name, LARGEST_FILE));
     }
-    let decoded = || encoding_rs::UTF_8.decode(bytes).0;
+    let decoded = || encoding_rs::UTF_8.decode(bytes).0.replace('\u{a0}', " ");
     let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let text = match extension.as_str() {
         "" | "txt" | "text" => wrapping::undo(&decoded()),
@@ -40,7 +40,7 @@ pub fn text(name: &str, bytes: &[u8]) -> Result<String, Problem> {
         "htm" | "html" => html::text(&decoded()),
         "pdf" => wrapping::undo(&pdf::text(bytes).ok_or_else(|| damaged(name, "PDF"))?),
         "docx" => docx::text(name, bytes)?,
-        "csv" | "tsv" => decoded().into_owned(),
+        "csv" | "tsv" => decoded(),
         "xlsx" => sheets(name, bytes)?,
         _ => {
             let cause = format!("{name} is not a kind of file that can be read");

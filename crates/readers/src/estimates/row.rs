@@ -8,6 +8,7 @@ use domain::{
     quantity::{self, Quantity},
     rules::universe::{Company, Universe},
     source::Problem,
+    text::one_line,
     words::Phrases,
 };
 use rust_decimal::{Decimal, dec};
@@ -48,7 +49,7 @@ impl<'a> Reader<'a> {
     pub fn read(&self, row: Row) -> Result<Vec<Estimate>, Problem> {
         let Some(company) = self.company(row.text("ticker")) else { return Ok(Vec::new()) };
         let (name, unit) = row.text("metric").split_once('(').unwrap_or((row.text("metric"), ""));
-        let named = terms(&name.replace('_', " "), company);
+        let named = terms(&one_line(&name.replace('_', " ")), company);
         let [Term::Metric(metric)] =
             named.iter().filter(|term| !matches!(term, Term::Basis(_) | Term::Plain)).cloned().collect::<Vec<_>>()[..]
         else {
@@ -131,9 +132,10 @@ fn value(row: Row, key: &str, unit: &str, metric: Metric) -> Result<Option<(Deci
 
 /// A date is the end of a quarter.
 fn period(row: Row, company: &Company) -> Result<Dated, Problem> {
-    let (cell, year_end) = (row.text("period"), company.fiscal_year_end);
+    let (cell, year_end) = (one_line(row.text("period")), company.fiscal_year_end);
     let unclear = |cause| row.problem(cause, "Write it like Q2 FY2027, FY2027 or the date on which the quarter ends");
-    match Period::find(cell).find(|(span, _)| span.len() == cell.len()) {
+    let whole = Period::find(&cell).find(|(span, _)| span.len() == cell.len());
+    match whole {
         Some((_, period)) if period.is_ambiguous(year_end) => {
             Err(unclear("has a period that could be fiscal or calendar"))
         }

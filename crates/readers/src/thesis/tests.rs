@@ -140,9 +140,9 @@ fn each_line_of_a_sentence_meets_its_own_basis_currency_and_scale() {
 }
 
 #[test]
-fn guidance_whose_low_end_crosses_the_line_puts_it_at_risk() {
+fn a_figure_on_the_line_or_a_range_across_it_is_at_risk() {
     assert_eq!(at_margin("GM stays above 72%.", "71.8% to 72.8%"), [AtRisk]);
-    assert_eq!([at_margin("GM stays above 72%.", "72.0%"), at_margin("GM stays ≥ 72%.", "72.0%")], [[Broken], [Holds]]);
+    assert_eq!([at_margin("GM stays above 72%.", "72.0%"), at_margin("GM stays ≥ 72%.", "72.0%")], [[AtRisk], [Holds]]);
 }
 
 #[test]

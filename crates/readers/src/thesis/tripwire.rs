@@ -44,7 +44,7 @@ enum When {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Holds,
-    /// The midpoint of the guidance holds, and one end of its range does not.
+    /// The figure is right on the line, or one end of a guided range is across it.
     AtRisk,
     Broken,
 }
@@ -150,7 +150,8 @@ impl Tripwire {
             Side::AtMost => value <= high,
             Side::Between => (low..=high).contains(&value),
         };
-        let verdict = if !holds(figure.value) {
+        // A figure right on the line is rounded, and may be on either side of it.
+        let verdict = if !holds(figure.value) && ![low, high].contains(&figure.value) {
             Verdict::Broken
         } else if holds(figure.value - figure.reach) && holds(figure.value + figure.reach) {
             Verdict::Holds

@@ -1,4 +1,4 @@
-//! Management's sentences on the eight topics, ranked by how much each tells an analyst.
+//! Management's sentences on each topic, ranked by how much each tells an analyst.
 
 use std::{cmp::Reverse, collections::BTreeSet, ops::RangeInclusive};
 
@@ -13,6 +13,7 @@ use super::words::{WORDS, opens_with};
 /// Fewer words say nothing alone, and more are two sentences that a transcriber ran together.
 const WORDS_IN_A_QUOTE: RangeInclusive<usize> = 5..=70;
 const WORDS_IN_A_SHORT_QUOTE: usize = 32;
+const RESULTS_SCORE: i32 = 10;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -30,6 +31,8 @@ pub struct Statement {
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Guidance,
+    /// The period's revenue, for a morning on which the release is not in hand.
+    Results,
     GrossMargin,
     Demand,
     Supply,
@@ -40,8 +43,9 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const ALL: [Topic; 8] = [
+    pub const ALL: [Topic; 9] = [
         Self::Guidance,
+        Self::Results,
         Self::GrossMargin,
         Self::Demand,
         Self::Supply,
@@ -54,6 +58,7 @@ impl Topic {
     pub fn label(self) -> &'static str {
         match self {
             Self::Guidance => "guidance",
+            Self::Results => "results",
             Self::GrossMargin => "gross margin",
             Self::Demand => "demand",
             Self::Supply => "supply",
@@ -64,14 +69,18 @@ impl Topic {
         }
     }
 
-    /// The topics that a sentence is on. It is guidance only if it looks forward and gives a figure.
+    /// The topics that a sentence is on. Guidance and results must give a figure.
     pub fn of(sentence: &str) -> BTreeSet<Self> {
         let is_excused = |span: &Span| {
             WORDS.off_topic.find_all(sentence).any(|(other, ())| other.start <= span.start && span.end <= other.end)
         };
-        let is_guidance = || WORDS.forward.is_in(sentence) && !figures(sentence).is_empty();
         let named = WORDS.topics.find_all(sentence).filter(|(span, _)| !is_excused(span)).map(|(_, topic)| *topic);
-        named.filter(|topic| *topic != Self::Guidance || is_guidance()).collect()
+        let fits = |topic: &Self| match topic {
+            Self::Guidance => WORDS.forward.is_in(sentence) && !figures(sentence).is_empty(),
+            Self::Results => !WORDS.forward.is_in(sentence) && figures(sentence).iter().any(|figure| figure.is_scaled),
+            _ => true,
+        };
+        named.filter(fits).collect()
     }
 
     pub(super) fn key(self) -> String {
@@ -124,6 +133,10 @@ fn stands_alone(sentence: &str, after: &str) -> bool {
 }
 
 fn score(sentence: &str, topic: Topic, is_prepared: bool) -> i32 {
+    // The whole company comes before its parts, so the first results to be given are the best.
+    if topic == Topic::Results {
+        return if is_prepared { RESULTS_SCORE } else { 0 };
+    }
     let figures = figures(sentence);
     let merits = [
         (3, WORDS.cores.find_all(sentence).any(|(_, core)| *core == topic)),

@@ -1,0 +1,180 @@
+//! Calls, the firm's notes and its estimates, from the data folder to the page.
+
+use std::fs;
+
+use crate::support::{Desk, SESSION};
+
+const THESIS: &str = "# Kavira\n\nKVRA non-GAAP gross margin stays above 72%.\n";
+
+const SHEET: &str = "ticker,metric,period,value,captured\nKVRA,revenue,2027-05-31,10B,2027-03-08\n";
+
+fn call(remarks: &str) -> String {
+    format!(
+        "Operator: Good afternoon, and welcome.\nMira Okonde (CFO): {remarks}\n\
+         Operator: Our first question comes from Dov Ferrand.\n\
+         Dov Ferrand: We expect gross margin to be 68% next quarter. So margins fall to 68%?\n\
+         Mira Okonde (CFO): We will not go beyond what we said.\n"
+    )
+}
+
+/// Results after Tuesday's close, with this margin for the next quarter.
+fn report(desk: &Desk, guide: &str) {
+    let release = format!(
+        "Kavira Announces First Quarter Fiscal 2027 Results\n\
+         Kavira today reported revenue for the first quarter ended February 28, 2027, of $9.42 billion.\n\
+         Non-GAAP gross margin was 74.0%.\nOutlook\nKavira's outlook for the second quarter of fiscal 2027 is as follows:\n\
+         Revenue is expected to be $10.4 billion, plus or minus 2%.\nNon-GAAP gross margin is expected to be {guide}."
+    );
+    desk.filing(101, "2027-03-09T16:05", "2.02 Results of Operations and Financial Condition", &release);
+}
+
+#[test]
+fn a_call_is_told_in_managements_words_with_what_they_said_last_time() {
+    let desk = Desk::quiet();
+    desk.write("data/transcripts/KVRA_2026-12-08.txt", call("We expect gross margin to be 75% next quarter."));
+    let remarks = "We expect total revenue of $10.4 billion. We expect gross margin to be 73% next quarter.";
+    desk.write("data/transcripts/KVRA_2027-03-09.txt", call(remarks));
+    let brief = desk.daily("2027-03-10");
+    assert_eq!((brief.status, brief.status_of("KVRA")), (0, "material"));
+    brief.says("KVRA's Mira Okonde says: “We expect gross margin to be 73% next quarter.”");
+    brief.says("On gross margin, KVRA's call of 8 Dec said: “We expect gross margin to be 75%").never_says("68%");
+    assert_eq!(desk.daily("2027-03-11").status_of("KVRA"), "none");
+}
+
+#[test]
+fn a_call_causes_only_a_move_that_came_after_it() {
+    for (date, cause) in [("2027-03-08", "named"), (SESSION, "none")] {
+        let desk = Desk::quiet();
+        desk.prices("KVRA", &[(SESSION, -8.0)]);
+        desk.write(&format!("data/transcripts/KVRA_{date}.txt"), call("We expect total revenue of $8.1 billion."));
+        let brief = desk.morning();
+        assert_eq!(brief.moved("KVRA", "session").unwrap().1, cause, "{}", brief.markdown);
+        assert_eq!(brief.page().matches("$8.1 billion").count(), 1, "{}", brief.markdown);
+    }
+}
+
+#[test]
+fn a_machine_transcripts_figure_is_flagged_unless_the_release_has_it() {
+    let desk = Desk::quiet();
+    report(&desk, "73.0%");
+    let speech = "Good afternoon. We expect demand to exceed our supply at $10.4 billion. We expect prices to rise 50% next year.";
+    desk.write("data/transcripts/KVRA_2027-03-09.txt", speech);
+    let brief = desk.morning();
+    brief.says("(machine transcript) says: “We expect demand").says("the answers were not read");
+    brief.says("in figures that are unchecked: “We expect prices to rise 50%");
+}
+
+#[test]
+fn guidance_under_a_tripwire_breaks_it_and_both_sides_are_quoted() {
+    let desk = Desk::quiet();
+    desk.write("data/notes/thesis.md", THESIS);
+    report(&desk, "71.0%");
+    let brief = desk.morning();
+    assert_eq!((brief.status, brief.status_of("KVRA")), (0, "material"));
+    brief.says("Tripwire broken: KVRA guides FQ2 (May) non-GAAP gross margin of 71.0% against our line of 72.0%.");
+    brief.says("Our notes say: “KVRA non-GAAP gross margin stays above 72%.”").says("expected to be 71.0%.”");
+    assert!(brief.section("Outstanding analyst questions").contains("does our line move?"));
+}
+
+#[test]
+fn a_tripwire_that_holds_is_said_to_and_one_in_an_old_brief_or_a_later_note_is_not_tested() {
+    let desk = Desk::quiet();
+    report(&desk, "73.0%");
+    desk.write("data/notes/old.md", format!("## Company watch\n\n{THESIS}\n## Market moves without identified cause"));
+    desk.write("data/notes/thesis 2027-04-01.md", THESIS).morning().never_says("Tripwire");
+    desk.write("data/notes/thesis.md", THESIS).morning().says("Tripwire holds: KVRA guides");
+}
+
+#[test]
+fn results_are_set_against_a_consensus_captured_before_them() {
+    let desk = Desk::quiet();
+    report(&desk, "73.0%");
+    desk.write("data/estimates/street.csv", SHEET.replace("03-08", "03-10")).morning().never_says("consensus");
+    desk.write("data/estimates/street.csv", SHEET).morning().says("4.0% above consensus");
+}
+
+#[test]
+fn a_view_in_prose_is_set_beside_what_management_says_on_its_subject() {
+    let desk = Desk::quiet();
+    desk.write("data/notes/KVRA.txt", "We believe demand outruns supply all year.");
+    desk.write("data/transcripts/KVRA_2027-03-09.txt", call("Demand is now weaker than we expected."));
+    desk.morning().says("“Demand is now weaker than we expected” change our view that “We believe demand outruns");
+}
+
+#[test]
+fn open_questions_are_asked_until_they_are_ticked_or_their_note_is_deleted() {
+    let desk = Desk::quiet();
+    desk.write("data/notes/a.md", "## Osmund: open questions\n\n- Is the Dresden plant late?\n");
+    desk.write("data/notes/b.txt", "Question: does Vexquor renew the Halvex contract in June?");
+    let brief = desk.morning();
+    assert_eq!((brief.status, brief.status_of("OSMN")), (0, "none"));
+    brief.says("OSMN, from our notes: Is the Dresden plant late?").says("renew the Halvex contract");
+    assert!(desk.ledger("leads").iter().any(|lead| lead["title"] == "Open question: OSMN"));
+
+    desk.write("data/notes/a.md", "## Osmund: open questions\n\n- [x] Is the Dresden plant late?\n");
+    fs::remove_file(desk.path("data/notes/b.txt")).unwrap();
+    desk.morning().never_says("Dresden").never_says("Halvex");
+}
+
+#[test]
+fn a_note_that_has_not_changed_is_not_read_again() {
+    let desk = Desk::quiet();
+    let path =
+        desk.write("data/notes/a.txt", "Question: is the Osmund plant in Dresden late?").path("data/notes/a.txt");
+    desk.morning().says("Dresden");
+    let modified = fs::metadata(&path).unwrap().modified().unwrap();
+    desk.write("data/notes/a.txt", "Question: is the Osmund plant in Leipzig late?");
+    fs::File::options().write(true).open(&path).unwrap().set_modified(modified).unwrap();
+    desk.morning().says("Dresden");
+}
+
+#[test]
+fn each_unreadable_file_is_a_named_gap_and_the_brief_still_passes() {
+    let desk = Desk::quiet();
+    desk.write("data/notes/memo.pdf", "%PDF-1.4 cut").write("data/transcripts/KVRA_2027-03-09.docx", "x");
+    desk.write("data/estimates/street.csv", "a,b\n1,2");
+    let brief = desk.morning();
+    assert_eq!(brief.status, 0);
+    brief.says("memo.pdf is damaged").says("KVRA_2027-03-09.docx is damaged").says("street.csv has no header row");
+    assert_eq!(brief.status_of("KVRA"), "unresolved");
+}
+
+#[test]
+fn outlets_that_give_two_figures_for_one_quarter_conflict_unless_it_is_rounding() {
+    for (figure, conflicts) in [("$9.24 billion", true), ("$9.4 billion", false)] {
+        let desk = Desk::quiet();
+        desk.story(
+            "2027-03-09T17:00",
+            "Fabline Daily",
+            "Kavira reports results",
+            "Kavira reported first-quarter revenue of $9.42 billion.",
+        );
+        desk.story(
+            "2027-03-09T18:00",
+            "Rackwatch",
+            "Kavira reports first-quarter earnings",
+            &format!("Kavira posted Q1 sales of {figure} on Tuesday."),
+        );
+        let brief = desk.morning();
+        assert_eq!(brief.page().contains("disagree on KVRA"), conflicts, "{}", brief.markdown);
+    }
+}
+
+#[test]
+fn read_shows_what_is_taken_from_a_call_a_note_and_a_sheet() {
+    let desk = Desk::quiet();
+    desk.write("now.txt", call("We expect gross margin to be 73% next quarter."));
+    desk.write("before.txt", call("We expect gross margin to be 75% next quarter."));
+    let reading = desk.call(&["read", "now.txt", "--prior", "before.txt", "--json"]).json();
+    assert_eq!(
+        (&reading["statements"][0]["speaker"], &reading["speakers"][2]["role"]),
+        (&"Mira Okonde".into(), &"analyst".into())
+    );
+    assert_eq!(reading["changes"]["removed"][0], "We expect gross margin to be 75% next quarter.");
+
+    let note = desk.write("thesis.md", THESIS).call(&["read", "thesis.md"]).stdout;
+    assert!(note.contains("tripwire: non-GAAP gross margin above 72.0%, each quarter"), "{note}");
+    let sheet = desk.write("street.csv", SHEET).call(&["read", "street.csv"]).stdout;
+    assert!(sheet.contains("Consensus for KVRA GAAP revenue"), "{sheet}");
+    assert_eq!(desk.write("list.md", "Milk and eggs.").call(&["read", "list.md"]).status, 2);
+}
