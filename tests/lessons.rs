@@ -130,7 +130,12 @@ fn runs_propose_without_touching_the_desks_files_and_a_rejection_stands() {
     assert_eq!(files(), before);
     assert!(last[2].section("Source appendix").contains("unexplained-kvra"));
     let status = |id: &str| desk.call(&["lessons", "show", id, "--json"]).json()["status"].clone();
-    assert_eq!([status("unexplained-kvra"), status("watch-zeltrin")], ["proposed"; 2]);
+    assert_eq!(
+        [status("unexplained-kvra"), status("watch-zeltrin")],
+        ["proposed"; 2],
+        "{}",
+        last.each_ref().map(Brief::page).concat()
+    );
 
     let mut review = desk
         .program(&["lessons", "review"])

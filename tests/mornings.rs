@@ -27,7 +27,7 @@ fn a_premarket_fall_with_no_primary_news_is_weighed_and_left_partly_open() {
     let desk = Desk::empty();
     let brief = desk.call(&["demo", "--json"]).brief();
     assert_eq!(brief.moved("MRVL", "overnight"), Some((-3.8, "partial")));
-    brief.says("MRVL lagged the group").says("Broadcom signed").says("The sector fell too");
+    brief.says("MRVL lagged the group").says("read-through from AVGO").says("The sector fell too");
     brief.says("No company-specific primary catalyst was found").says("on a licensed terminal?");
     assert!(brief.list("gaps").iter().any(|gap| gap["kind"] == "licence_block"));
     assert!(!brief.markdown.contains("Ostrander") && !brief.json.to_string().contains("Ostrander"));

@@ -56,7 +56,7 @@ fn an_unknown_ticker_is_refused_with_a_suggestion() {
 #[test]
 fn an_event_brief_is_short_and_answers_the_five_questions() {
     let brief = busy().call(&["event", "Kavira forecast", "--data", "data", "--as-of", TODAY, "--json"]).brief();
-    assert_eq!((brief.status, tickers(&brief)), (0, vec!["KVRA"]));
+    assert_eq!((brief.status, tickers(&brief)), (0, vec!["KVRA"]), "{}", brief.markdown);
     assert!(brief.section("What changed").contains("cut its revenue forecast"));
     assert!(brief.section("Why").to_lowercase().contains("partial cause"), "{}", brief.markdown);
     brief.says("## Who matters").says("## Still unknown").says("## Investigate next");

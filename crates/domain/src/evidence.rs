@@ -49,6 +49,8 @@ pub enum EvidenceKind {
     Calendar,
     Estimates,
     Note,
+    /// The run's own record of what it checked.
+    Checks,
 }
 
 /// Lowest first. An unknown publisher is `Low`.
@@ -86,6 +88,23 @@ pub struct Provenance {
     pub first_seen: Time,
     pub trust: Trust,
     pub clearance: Clearance,
+}
+
+impl Provenance {
+    /// For a public record that the desk itself makes.
+    pub fn of_this_desk(kind: EvidenceKind, title: impl Into<String>, url: &str, first_seen: Time) -> Self {
+        Self {
+            kind,
+            issuer: None,
+            title: title.into(),
+            publisher: "This desk".into(),
+            url: url.into(),
+            published_at: None,
+            first_seen,
+            trust: Trust::Primary,
+            clearance: Clearance::Public,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

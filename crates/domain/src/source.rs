@@ -348,6 +348,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Found => "found",
+            Self::None => "none",
+            Self::Incomplete => "incomplete",
+            Self::Failed => "failed",
+        }
+    }
+
     pub fn is_complete(self) -> bool {
         matches!(self, Self::Found | Self::None)
     }

@@ -161,12 +161,7 @@ impl Inquiry {
         });
         let checks = checks.iter().map(|check| {
             let problem = check.problem.as_ref().map(|problem| format!(": {problem}")).unwrap_or_default();
-            format!(
-                "{} ({}): {}{problem}",
-                check.need.label(),
-                check.source,
-                format!("{:?}", check.outcome).to_lowercase()
-            )
+            format!("{} ({}): {}{problem}", check.need.label(), check.source, check.outcome.label())
         });
         let is_its = |tickers: &[Ticker]| tickers.contains(ticker);
         let set_aside = self.run.set_aside.iter().filter(|aside| is_its(&aside.tickers));

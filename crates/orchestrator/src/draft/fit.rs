@@ -118,6 +118,7 @@ fn sentence_worth(item: &Item, at: usize, kind: Option<ClaimKind>) -> Option<u8>
             (_, 1) => Some(2),
             (_, 0) => Some(6),
         },
+        (Subject::Moves { .. }, _) if item.sentences.len() == 1 => None,
         (Subject::Moves { .. }, _) => Some(if kind == Some(ClaimKind::Calculation) { 6 } else { 12 }),
         _ => None,
     }

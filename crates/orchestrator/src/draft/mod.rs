@@ -10,6 +10,7 @@ pub mod words;
 use std::collections::HashSet;
 
 use domain::{
+    Ticker,
     brief::{Item, Role, Section, Sentence, Status, Subject},
     claim::{Claim, ClaimId, Receipt},
     lead::Signal,
@@ -18,6 +19,7 @@ use domain::{
     rules::Rules,
     run::RunKind,
     state::Carried,
+    steering::Focus,
     time,
 };
 
@@ -45,7 +47,7 @@ impl Look<'_> {
             market: &self.scan.market,
             rules,
             carried,
-            has_focus: self.context.setup.focus.is_some(),
+            focus: self.context.setup.focus.as_ref(),
             shown: HashSet::new(),
             in_summary: Vec::new(),
         };
@@ -54,11 +56,11 @@ impl Look<'_> {
         // Each quote is printed once, so the parts that most need theirs choose first.
         let (header, summary) = (draft.header(), draft.summary());
         draft.in_summary = summary.iter().flat_map(Item::claims).cloned().collect();
-        let (gaps, mut companies) = (draft.gaps(), draft.companies());
+        let (gaps, unexplained, mut companies) = (draft.gaps(), draft.unexplained(), draft.companies());
         companies.iter_mut().filter(|item| is_weighty(item)).for_each(|item| draft.fill(item));
         let themes = if draft.book.run.kind == RunKind::Event { Vec::new() } else { draft.themes() };
         companies.iter_mut().filter(|item| !is_weighty(item)).for_each(|item| draft.fill(item));
-        let sections = [header, summary, themes, companies, draft.unexplained(), gaps, draft.questions()];
+        let sections = [header, summary, themes, companies, unexplained, gaps, draft.questions()];
         let run = &mut self.book.run;
         run.items = sections.concat();
         run.quality = vec![format!("as of {} ET", time::new_york(run.as_of).format("%H:%M"))];
@@ -76,8 +78,7 @@ struct Draft<'a> {
     market: &'a Market,
     rules: &'a Rules,
     carried: &'a Carried,
-    /// The analyst asked, so what an earlier brief said is said again.
-    has_focus: bool,
+    focus: Option<&'a Focus>,
     /// The passages and sentences already on the page.
     shown: HashSet<String>,
     /// No cut removes these, so later lines can point up to them.
@@ -88,8 +89,21 @@ impl Draft<'_> {
     /// The points for one place, most material first.
     fn points(&self, place: &Place) -> Vec<Point> {
         let mut points: Vec<Point> = self.book.points.iter().filter(|point| point.place == *place).cloned().collect();
-        points.sort_by_key(|point| std::cmp::Reverse((point.materiality, self.priority(point))));
+        let is_primary = |point: &Point| {
+            let sources = self.book.claim(&point.claim).into_iter().flat_map(|claim| claim.receipt.passages());
+            sources
+                .filter_map(|passage| self.book.evidence.get(&passage.evidence))
+                .any(|source| source.from.issuer.is_some())
+        };
+        points.sort_by_cached_key(|point| {
+            std::cmp::Reverse((point.materiality, is_primary(point), self.priority(point)))
+        });
         points
+    }
+
+    /// With a focus, what is only about other companies stays off the page.
+    fn is_in_focus(&self, tickers: &[Ticker]) -> bool {
+        tickers.is_empty() || self.focus.is_none_or(|focus| tickers.iter().any(|ticker| focus.tickers.contains(ticker)))
     }
 
     fn priority(&self, point: &Point) -> i32 {
@@ -113,8 +127,9 @@ impl Draft<'_> {
         self.book.claim(id).is_some_and(|claim| matches!(claim.receipt, Receipt::Quote { .. }))
     }
 
+    /// Whether an earlier brief printed it. What the analyst asks about is told again regardless.
     fn was_told(&self, id: &ClaimId) -> bool {
-        !self.has_focus && self.gist(id).is_some_and(|gist| self.carried.has_told(&gist))
+        self.focus.is_none() && self.gist(id).is_some_and(|gist| self.carried.has_told(&gist))
     }
 
     /// A claim as a sentence, unless this page or an earlier one has already said it.
@@ -155,7 +170,8 @@ impl Draft<'_> {
             let (why, facts): (Vec<Point>, Vec<Point>) =
                 points.into_iter().partition(|point| point.role == Role::WhyItMatters);
             let (Some(best), Some(why)) = (facts.first(), why.first()) else { continue };
-            if items.len() < self.rules.standard.page.themes {
+            let is_asked_for = self.focus.is_some_and(|focus| focus.themes.contains(&name));
+            if items.len() < self.rules.standard.page.themes && (is_asked_for || self.is_in_focus(&lead.tickers)) {
                 let fresh = facts.iter().find_map(|point| self.once(&point.claim, point.role));
                 let fact = fresh.or_else(|| self.once_or_point(&best.claim, best.role));
                 let sentences =

@@ -4,10 +4,12 @@ use domain::{
     Ticker,
     brief::{Item, Role, Section, Sentence, Status},
     claim::{Claim, ClaimId, Receipt},
+    evidence::{Evidence, EvidenceKind, Provenance},
     lead::Materiality,
     measure::Statistic,
     moves::{Cause, Move, Window},
     rules::universe::Relation,
+    run::{CompanyReport, Run},
     source::Need,
 };
 use rust_decimal::Decimal;
@@ -112,7 +114,11 @@ impl Draft<'_> {
             }
             None => (format!("Estimates for {ticker} could need revisiting."), Vec::new()),
         };
-        self.write(Claim::inference(std::slice::from_ref(ticker), text, cites, rules), Role::WhyItMatters)
+        let specific =
+            self.write(Claim::inference(std::slice::from_ref(ticker), text, cites.clone(), rules), Role::WhyItMatters);
+        specific.or_else(|| {
+            self.write(Claim::inference(&[], "It could bear on estimates.", cites, Vec::new()), Role::WhyItMatters)
+        })
     }
 
     /// The largest flagged moves of the latest window that has any; on a calm day, the best and the worst.
@@ -175,7 +181,17 @@ impl Draft<'_> {
             (true, _, _) => "The checks found no material company news.".to_owned(),
             (false, _, _) => return None,
         };
-        let records = companies.iter().filter_map(|report| report.prices.clone()).collect();
+        let records = vec![self.book.evidence.add(record_of_checks(&self.book.run)).id.clone()];
         self.write(Claim::calculation(&[], text, Vec::new(), records, &self.book.evidence), Role::Fact)
     }
+}
+
+/// The receipt for saying that nothing was found: each company's checks, and how they ended.
+fn record_of_checks(run: &Run) -> Evidence {
+    let line = |report: &CompanyReport| {
+        let checks = report.checks.iter().map(|check| format!("{} {}", check.need.label(), check.outcome.label()));
+        format!("{}, {}: {}.", report.ticker, report.status.label(), checks.collect::<Vec<_>>().join(", "))
+    };
+    let from = Provenance::of_this_desk(EvidenceKind::Checks, "The checks of this run", "checks", run.as_of);
+    Evidence::new(from, run.companies.iter().map(line).collect::<Vec<_>>().join("\n"))
 }

@@ -22,6 +22,8 @@ use super::{
 };
 use crate::{steering::QUESTION, workbook::Place};
 
+const MOST_ON_MOVES: usize = 2;
+
 /// An overnight move and the session that follows start from the same close, so they share a gap.
 pub fn move_key(moved: &Move) -> String {
     format!("move/{}/{}", moved.ticker, moved.interval.base())
@@ -96,51 +98,38 @@ impl Draft<'_> {
         Some(Claim::uncertainty(&[], format!("Not checked: {}.", and(&labels)), gaps, Vec::new()))
     }
 
+    /// The moves that have a gap. In an event brief this section answers "why", so it has every move and its cause.
     pub(super) fn unexplained(&mut self) -> Vec<Item> {
-        let with_gap = |moved: &Move| Some((moved.clone(), self.gap_of(moved)?.id));
-        let mut moves: Vec<(Move, GapId)> = self.book.run.moves.iter().filter_map(with_gap).collect();
-        moves.sort_by_key(|(moved, _)| (moved.cause, Reverse(moved.percent.abs())));
-        let item = |(moved, gap): (Move, GapId)| {
-            let evidence = &self.book.evidence;
-            let price = self.market.moved(&moved, evidence);
-            let verdict = match moved.cause {
-                Cause::None => "Nothing that was read explains it.",
-                _ => "No company-specific primary catalyst was found.",
-            };
-            let claims = [
-                self.market.how_unusual(&moved, evidence),
-                self.market.against_the_group(&moved.ticker, moved.window, self.rules, evidence),
-                Some(Claim::uncertainty(&[], verdict, vec![gap], Vec::new())),
-                self.unchecked(&moved.ticker),
-            ];
-            let sentences = claims.into_iter().filter_map(|claim| self.write(claim, Role::Fact)).collect();
-            let companies =
-                vec![Priced { ticker: moved.ticker, price: price.and_then(|claim| self.book.add_claim(claim)) }];
+        let is_event = self.book.run.kind == RunKind::Event;
+        let shown = self.book.run.moves.iter().filter(|moved| is_event || self.gap_of(moved).is_some());
+        let mut moves: Vec<Move> = shown.cloned().collect();
+        moves.sort_by_key(|moved| (moved.cause, Reverse(moved.percent.abs())));
+        let item = |moved: Move| {
+            let cause =
+                moved.claims.first().filter(|_| is_event).and_then(|claim| self.once_or_point(claim, Role::Fact));
+            let unknown = self.what_is_left(&moved).into_iter().filter_map(|claim| self.write(claim, Role::Fact));
+            let sentences = cause.into_iter().chain(unknown).collect();
+            let price = self.market.moved(&moved, &self.book.evidence).and_then(|claim| self.book.add_claim(claim));
+            let companies = vec![Priced { ticker: moved.ticker, price }];
             let subject = Subject::Moves { window: moved.window, cause: moved.cause, companies };
             Item { section: Section::Unexplained, subject, sentences }
         };
-        let mut items: Vec<Item> = moves.into_iter().map(item).collect();
-        if self.book.run.kind == RunKind::Event {
-            items.splice(0..0, self.explained());
-        }
-        items
+        moves.into_iter().map(item).collect()
     }
 
-    /// An event brief's "Why" also holds the moves that have a cause.
-    fn explained(&mut self) -> Vec<Item> {
-        let moves: Vec<Move> =
-            self.book.run.moves.iter().filter(|moved| self.gap_of(moved).is_none()).cloned().collect();
-        let item = |moved: Move| {
-            let sentences = vec![self.once_or_point(moved.claims.first()?, Role::Fact)?];
-            let price = self.market.moved(&moved, &self.book.evidence).and_then(|claim| self.book.add_claim(claim));
-            let companies = vec![Priced { ticker: moved.ticker, price }];
-            Some(Item {
-                section: Section::Unexplained,
-                subject: Subject::Moves { window: moved.window, cause: moved.cause, companies },
-                sentences,
-            })
+    fn what_is_left(&self, moved: &Move) -> Vec<Claim> {
+        let Some(gap) = self.gap_of(moved) else { return Vec::new() };
+        let verdict = match moved.cause {
+            Cause::None => "Nothing that was read explains it.",
+            _ => "No company-specific primary catalyst was found.",
         };
-        moves.into_iter().filter_map(item).collect()
+        let claims = [
+            self.market.how_unusual(moved, &self.book.evidence),
+            self.market.against_the_group(&moved.ticker, moved.window, self.rules, &self.book.evidence),
+            Some(Claim::uncertainty(&[], verdict, vec![gap.id], Vec::new())),
+            self.unchecked(&moved.ticker),
+        ];
+        claims.into_iter().flatten().collect()
     }
 
     /// The gaps on page one, the most severe and then the newest first.
@@ -181,7 +170,13 @@ impl Draft<'_> {
     /// Questions on severe gaps and material findings come first, and each company gets one before any gets two.
     pub(super) fn questions(&mut self) -> Vec<Item> {
         let mut asked: Vec<(u8, Claim)> = Vec::new();
-        for gap in self.current_gaps() {
+        let mut on_moves = 0;
+        for gap in self.current_gaps().into_iter().filter(|gap| gap.question.is_some()) {
+            // On a wild day the same question about each mover would crowd out every other.
+            on_moves += usize::from(gap.key.starts_with("move/"));
+            if on_moves > MOST_ON_MOVES && gap.key.starts_with("move/") {
+                continue;
+            }
             let rank = match (gap.severity, gap.age) {
                 _ if gap.key.starts_with(QUESTION) => 1,
                 (Severity::High, 0) => 0,
@@ -196,6 +191,7 @@ impl Draft<'_> {
             let rank = if point.materiality == Materiality::Material { 1 } else { 3 };
             asked.extend(self.book.claim(&point.claim).map(|claim| (rank, claim.clone())));
         }
+        asked.retain(|(_, claim)| self.is_in_focus(&claim.tickers));
         asked.sort_by_key(|(rank, _)| *rank);
         let mut subjects = std::collections::HashSet::new();
         let (first, repeats): (Vec<_>, Vec<_>) =

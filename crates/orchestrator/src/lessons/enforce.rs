@@ -211,16 +211,6 @@ fn channel(from: &Provenance, ticker: &Ticker, rules: &Rules) -> Option<&'static
 
 /// The analyst's own sentence has the lesson as its receipt.
 fn as_evidence(lesson: &Lesson, words: &str, as_of: Time) -> Evidence {
-    let from = Provenance {
-        kind: EvidenceKind::Note,
-        issuer: None,
-        title: format!("Lesson {}", lesson.id),
-        publisher: "This desk".into(),
-        url: LESSONS.0.into(),
-        published_at: None,
-        first_seen: as_of,
-        trust: Trust::Primary,
-        clearance: Clearance::Public,
-    };
+    let from = Provenance::of_this_desk(EvidenceKind::Note, format!("Lesson {}", lesson.id), LESSONS.0, as_of);
     Evidence::new(from, words.to_owned())
 }

@@ -2,7 +2,7 @@
 
 use domain::{
     gap::{Gap, GapKind, Severity},
-    lead::{Lead, Materiality, Signal},
+    lead::{Lead, LeadStatus, Materiality, Signal},
     steering::Focus,
 };
 
@@ -17,9 +17,6 @@ use crate::{
     workbook::{Place, Workbook},
 };
 
-/// An event is told by at most this many sources.
-const MOST_QUOTES: usize = 2;
-
 /// What the sources say of a focus's own words and themes comes first in the summary. If they say nothing, so does a gap.
 pub fn answer_focus(focus: &Focus, scan: &Scan, rules: &domain::rules::Rules, book: &mut Workbook) {
     let themes = focus.themes.iter().filter_map(|name| rules.universe.theme(name));
@@ -33,10 +30,14 @@ pub fn answer_focus(focus: &Focus, scan: &Scan, rules: &domain::rules::Rules, bo
         let lead =
             Lead::new(Signal::Question(subject.clone()), &focus.tickers, format!("Focus: {subject}"), "the analyst");
         let trust = found.first().and_then(|quote| Factor::of_trust(quote.evidence.from.trust));
-        let lead = book.open(Lead { materiality: Materiality::Material, ..lead }, trust);
-        for (claim, quote) in found.iter().take(MOST_QUOTES).filter_map(|quote| Some((quoted(&[], quote)?, quote))) {
+        let lead = book.open(lead, trust);
+        book.lead_mut(lead).status = LeadStatus::Closed;
+        // Each subject gets its best passage before any gets a second.
+        for (quote, rank) in found.iter().zip([Materiality::Material, Materiality::Minor]) {
+            let about: &[_] = if focus.tickers.len() == 1 { &focus.tickers } else { &[] };
+            let Some(claim) = quoted(about, quote) else { continue };
             book.evidence.add(quote.evidence.clone());
-            book.say(lead, Place::Focus, claim, Materiality::Material);
+            book.say(lead, Place::Focus, claim, rank);
         }
         if book.lead(lead).claims.is_empty() {
             let text = format!("No story or filing that was read mentions “{subject}”.");

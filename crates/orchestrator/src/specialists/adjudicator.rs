@@ -65,6 +65,13 @@ impl Candidate {
         forbidding(&self.claims.first().filter(|_| self.objection.is_none())?.text, &source.from, moved.window, rules)
     }
 
+    /// Says so when the story is another company's.
+    fn read_through(&self, job: &Assignment) -> Option<Claim> {
+        let Ground::Story { scope: Scope::Peer(peer), source, .. } = &self.ground else { return None };
+        let text = format!("The story is a read-through from {peer}.");
+        Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &job.book.evidence)
+    }
+
     fn is_the_companys(&self) -> bool {
         matches!(self.ground, Ground::Story { scope: Scope::Company, .. })
     }
@@ -135,8 +142,12 @@ pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding
     let materiality = if is_own { Materiality::Material } else { Materiality::Minor };
     let stating = story.into_iter().chain(group).filter_map(|candidate| candidate.claims.first());
     let confirming = story.into_iter().flat_map(|candidate| candidate.claims.iter().skip(1));
-    let claims: Vec<_> =
-        stating.chain(confirming).map(|claim| finding.say(place.clone(), claim.clone(), materiality)).collect();
+    let read_through = story.and_then(|story| story.read_through(job));
+    let claims: Vec<_> = stating
+        .chain(&read_through)
+        .chain(confirming)
+        .map(|claim| finding.say(place.clone(), claim.clone(), materiality))
+        .collect();
     if cause != Cause::Named {
         let blocked = candidates.iter().filter_map(|candidate| match &candidate.ground {
             Ground::Unlicensed(gap) => Some(gap.clone()),

@@ -77,9 +77,10 @@ impl Search {
                 quotable.map(|span| (groups_in(&text[span.clone()]), span)).min_by_key(|(found, _)| Reverse(*found))?;
             (found >= self.needed.max(1)).then(|| (found, Quote { evidence: evidence.clone(), span, is_hedged: false }))
         };
-        let readable = texts
-            .into_iter()
-            .filter(|evidence| evidence.from.kind != EvidenceKind::Prices && self.phrases.is_in(&evidence.text));
+        let readable = texts.into_iter().filter(|evidence| {
+            !matches!(evidence.from.kind, EvidenceKind::Prices | EvidenceKind::Checks)
+                && self.phrases.is_in(&evidence.text)
+        });
         let mut found: Vec<(usize, Quote)> = readable.filter_map(best_of).collect();
         found.sort_by_key(|(found, quote)| {
             Reverse((*found, quote.evidence.from.trust, quote.evidence.from.published_at))
