@@ -75,7 +75,9 @@ async fn a_partial_brief_says_so_first_and_no_secret_is_kept_or_shown() {
     let desk = Desk::quiet();
     let inbox = Inbox::of(&desk).await;
     inbox.fail(Some((SLACK, 404)));
-    std::fs::remove_dir_all(desk.path("data/prices")).unwrap();
+    for ticker in ["KVRA", "OSMN", "VEXQ"] {
+        desk.write(&format!("data/prices/{ticker}.csv"), "");
+    }
     let ran = desk.call(&["run", "--data", "data", "--as-of", TODAY]);
     assert_eq!(ran.status, 4);
     assert!(inbox.previews(TELEGRAM)[0].starts_with("Partial brief: unresolved gaps remain.\n"));

@@ -94,6 +94,11 @@ fn a_question_is_carried_with_its_evidence_until_it_is_closed() {
     assert_eq!(desk.call(&["close", &id, "Yes, with Zeltrin"]).status, 0);
     desk.daily("2027-03-11").says("Closed by the analyst: Yes, with Zeltrin").never_says("Will OSMN sign");
     desk.daily("2027-03-12").never_says("Closed by the analyst");
+
+    let ask = || desk.call(&["ask", "Is it firm?", "--json"]).json()["id"].as_u64().unwrap();
+    let first = ask();
+    desk.call(&["close", &format!("g{first}"), "Yes"]);
+    assert_eq!(ask(), first + 1);
 }
 
 #[test]
@@ -112,6 +117,11 @@ fn a_correction_is_a_new_version_that_is_noted_next_day_and_proposes_a_lesson() 
     assert_eq!([desk.call(&["verify"]).status, desk.call(&["replay"]).status], [0, 0]);
 
     assert!(desk.call(&["lessons"]).stdout.contains("Do not put a move down to a report by Fabline Daily."));
+    assert_eq!(
+        [desk.call(&["show", TODAY]).stdout, desk.call(&["show", "2027-03-10-v1"]).stdout],
+        [corrected.markdown, first.markdown]
+    );
+    desk.run(TODAY, &["--focus", "KVRA"]).never_says("cut its revenue forecast");
     desk.daily("2027-03-11").says("Correction to the brief of Wed 10 Mar 2027");
     desk.daily("2027-03-12").never_says("Correction to");
 }
@@ -180,12 +190,12 @@ fn a_backtest_carries_state_in_a_desk_of_its_own() {
     assert!(
         std::fs::read_to_string(result["files"]["html"].as_str().unwrap())
             .unwrap()
-            .contains("0 named, 1 partial, 1 with no cause")
+            .contains("0 named, 1 partial, 1 with no event")
     );
     assert_eq!(desk.call(&["show"]).status, 2);
 
     desk.daily(TODAY);
-    assert!(desk.call(&["status", "--week"]).stdout.contains("0 named, 1 partial, 1 with no cause"));
+    assert!(desk.call(&["status", "--week"]).stdout.contains("0 named, 1 partial, 1 with no event"));
 }
 
 #[test]

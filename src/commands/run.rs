@@ -73,6 +73,11 @@ impl Options {
                 time::rfc3339(past)
             )));
         }
+        if self.data.is_none() && self.as_of.is_some_and(|as_of| as_of > now) {
+            return Err(Error::bad_input(
+                "--as-of is in the future, which live sources cannot see. Use --at to start later.",
+            ));
+        }
         let date = time::date_of(self.as_of.or(self.at).unwrap_or(now));
         if kind == RunKind::Daily && !rules.calendar().is_trading_day(date) {
             let day = time::long_date(date);

@@ -16,6 +16,10 @@ use crate::{Ticker, Time, prices::Prices, text::Span};
 pub struct Hash(pub String);
 
 impl Hash {
+    pub fn of_text(text: &str) -> Self {
+        Self::of(&[text.as_bytes()])
+    }
+
     pub fn of(parts: &[&[u8]]) -> Self {
         let mut hasher = Sha256::new();
         for part in parts {

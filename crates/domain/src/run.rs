@@ -210,6 +210,13 @@ impl ModelUsage {
     }
 }
 
+/// What stands between a brief's id and the number of its corrected version.
+pub const VERSION: &str = "-v";
+
+pub fn is_correction(id: &str) -> bool {
+    id.contains(VERSION)
+}
+
 impl Run {
     /// A run that has found nothing yet.
     pub fn new(id: impl Into<String>, kind: RunKind, title: impl Into<String>, as_of: Time) -> Self {

@@ -21,6 +21,8 @@ pub struct Carried {
     pub last_gap: GapId,
     /// The id of the last memo that was taken in.
     pub last_memo: u32,
+    /// Hashes of the passages that the analyst withdrew.
+    pub withdrawn: BTreeSet<Hash>,
     /// For each source and company, its last good check for a daily brief.
     pub marks: BTreeMap<String, Time>,
     /// Recent daily briefs, oldest first.
@@ -52,7 +54,7 @@ impl Carried {
     }
 
     pub fn has_told(&self, passage: &str) -> bool {
-        let hash = Hash::of(&[passage.as_bytes()]);
+        let hash = Hash::of_text(passage);
         self.days.iter().any(|day| day.told.contains(&hash))
     }
 

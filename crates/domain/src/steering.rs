@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Ticker, claim::ClaimId, gap::Gap};
+use crate::{Ticker, claim::ClaimId, evidence::Hash, gap::Gap};
 
 /// A request in plain words, as it was understood.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub enum Memo {
         key: String,
         note: String,
     },
+    /// The hash of a passage that the analyst withdrew, which is never quoted again.
+    Withdrawn(Hash),
     /// A line for the header, such as that an earlier brief was corrected.
     Notice(String),
 }

@@ -7,7 +7,7 @@ use std::{
 
 use chrono::{NaiveDate, TimeDelta};
 use domain::{
-    run::RunKind,
+    run::{RunKind, is_correction},
     time::{self, Clock},
 };
 use publisher::Scorecard;
@@ -70,7 +70,7 @@ impl Desk {
             .ledgers
             .runs()?
             .into_iter()
-            .filter(|entry| entry.finished && entry.kind == RunKind::Daily && !entry.id.contains("-v"));
+            .filter(|entry| entry.finished && entry.kind == RunKind::Daily && !is_correction(&entry.id));
         let mut daily: Vec<_> = daily.collect();
         daily.sort_by_key(|entry| entry.date);
         let mut scorecard = Scorecard::default();

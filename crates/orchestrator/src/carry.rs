@@ -18,7 +18,7 @@ pub fn forward(before: &Carried, book: &Workbook, scan: &Scan, rules: &Rules) ->
     let conflicts = open_gaps.iter().filter(|gap| gap.kind == GapKind::SourceConflict);
     let passages = printed(book);
     let today = Day {
-        told: passages.iter().map(|passage| Hash::of(&[passage.as_bytes()])).collect(),
+        told: passages.iter().map(|passage| Hash::of_text(passage)).collect(),
         outsiders: passages.iter().flat_map(|passage| lessons::outsiders(passage, rules)).collect(),
         date: book.today(),
         run: run.id.clone(),
@@ -30,7 +30,14 @@ pub fn forward(before: &Carried, book: &Workbook, scan: &Scan, rules: &Rules) ->
     };
     let forgotten = (before.days.len() + 1).saturating_sub(rules.standard.gaps.memory_days);
     let days = before.days.iter().cloned().chain([today]).skip(forgotten).collect();
-    Carried { open_gaps, last_gap: book.last_gap(), last_memo: before.last_memo, marks: scan.marks.clone(), days }
+    Carried {
+        open_gaps,
+        last_gap: book.last_gap(),
+        last_memo: before.last_memo,
+        withdrawn: before.withdrawn.clone(),
+        marks: scan.marks.clone(),
+        days,
+    }
 }
 
 /// The passages that page one quotes or rewords.

@@ -92,13 +92,15 @@ impl<'a> Look<'a> {
         let gaps: Vec<_> = finding.gaps.into_iter().map(|gap| book.raise(gap)).collect();
         finding.closes.iter().for_each(|(key, how)| book.close(key, how));
         for ruling in finding.rulings {
+            // The first claim states the cause; the rest only back it.
+            let is_stated = ruling.claims.first().is_some_and(|claim| book.claim(claim).is_some());
             let claims: Vec<_> = ruling.claims.into_iter().filter(|claim| book.claim(claim).is_some()).collect();
             let moved = book
                 .run
                 .moves
                 .iter_mut()
                 .find(|moved| (&moved.ticker, moved.window) == (&ruling.ticker, ruling.window));
-            if let Some(moved) = moved.filter(|_| !claims.is_empty()) {
+            if let Some(moved) = moved.filter(|_| is_stated) {
                 (moved.cause, moved.claims) = (ruling.cause, claims);
             }
         }

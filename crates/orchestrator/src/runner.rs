@@ -12,7 +12,7 @@ use domain::{
     Time,
     files::DeskFiles,
     rules::Rules,
-    run::RunKind,
+    run::{RunKind, VERSION, is_correction},
     source::Source,
     steering::Focus,
     time::{self, Clock},
@@ -81,7 +81,7 @@ impl Desk {
         let (setup, is_new) = self.begin(handbook, &order, start)?;
         if !is_new && self.has_daily_brief(time::date_of(start))? {
             (world.progress)(&format!("The daily brief {} is already made", setup.id));
-            return self.brief(&setup.id);
+            return self.brief(&self.latest_version(&setup.id)?);
         }
         // A resumed run keeps the rules that it began with.
         let began_with = (setup.files != handbook.files).then(|| Handbook::read(setup.files.clone())).transpose()?;
@@ -178,7 +178,7 @@ impl Desk {
         self.path.join("briefs")
     }
 
-    /// The id of the named run, or of the last one to finish.
+    /// The id of the named run, or of the last one to finish. Without a version, a name means the latest version.
     pub fn find_run(&self, name: Option<&str>) -> Result<String, Error> {
         let runs = self.ledgers.runs()?;
         let mut finished = runs.iter().rev().filter(|entry| entry.finished).map(|entry| entry.id.as_str());
@@ -189,11 +189,15 @@ impl Desk {
             ));
         };
         let Some(name) = name.filter(|name| !["last", "latest"].contains(name)) else { return Ok(last.to_owned()) };
-        let found =
-            finished.clone().find(|id| *id == name).or_else(|| finished.find(|id| id.starts_with(&format!("{name}-"))));
+        let id = name.strip_suffix(&format!("{VERSION}1")).unwrap_or(name);
+        let found = finished
+            .clone()
+            .find(|known| *known == id)
+            .or_else(|| finished.find(|id| id.starts_with(&format!("{name}-"))));
         let unknown =
             || Error::input(format!("there is no run {name:?}"), format!("Give a run's id or date, such as {last}"));
-        found.map(str::to_owned).ok_or_else(unknown)
+        let found = found.ok_or_else(unknown)?;
+        if is_correction(name) { Ok(found.to_owned()) } else { self.latest_version(found) }
     }
 
     pub fn setup(&self, id: &str) -> Result<Setup, Error> {

@@ -8,7 +8,7 @@ use domain::{
     Ticker,
     brief::Role,
     claim::{Claim, ClaimId, ClaimRow, Confidence},
-    evidence::{EvidenceSet, Trust},
+    evidence::{EvidenceSet, Hash, Trust},
     gap::{Gap, GapId, GapState},
     lead::{Lead, LeadId, LeadStatus, Materiality, Signal},
     moves::{Move, Window},
@@ -36,6 +36,7 @@ pub struct Workbook {
     pub wording: Wording,
     /// Claims that a lesson requires, which no cut removes.
     pub pinned: BTreeSet<ClaimId>,
+    withdrawn: BTreeSet<Hash>,
     gate: Gate,
     weights: Priority,
     signals: HashMap<Signal, LeadId>,
@@ -87,6 +88,7 @@ impl Workbook {
             unresolved: BTreeSet::new(),
             wording: Wording::default(),
             pinned: BTreeSet::new(),
+            withdrawn: carried.withdrawn.clone(),
             gate: Gate::new(rules),
             weights: rules.standard.priority.clone(),
             signals: HashMap::new(),
@@ -119,7 +121,11 @@ impl Workbook {
     pub fn add_claim(&mut self, claim: Claim) -> Option<ClaimId> {
         let id = claim.id.clone();
         if !self.run.claims.contains_key(&id) {
-            let rejected = self.gate.verify(&claim, &self.evidence, &self.run.gaps).err().map(|rejection| rejection.0);
+            let mut passages = claim.receipt.passages().into_iter().filter_map(|passage| self.evidence.text(passage));
+            let rejected = match passages.any(|passage| self.withdrawn.contains(&Hash::of_text(passage))) {
+                true => Some("the analyst withdrew its passage".to_owned()),
+                false => self.gate.verify(&claim, &self.evidence, &self.run.gaps).err().map(|rejection| rejection.0),
+            };
             let confidence = self.confidence(&claim);
             self.run.claims.insert(id.clone(), ClaimRow { claim, confidence, rejected });
         }

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use domain::{
     brief::{Section, Status, Subject},
     gap::{GapId, GapState},
-    moves::Cause,
+    moves::{Cause, Move},
     number::{Unit, counted},
     run::Run,
     time,
@@ -35,7 +35,7 @@ struct Morning {
     date: NaiveDate,
     partial: bool,
     material: usize,
-    /// Flagged moves by their cause.
+    /// Flagged moves by their cause. The sector's own move, with no event behind it, explains nothing.
     named: usize,
     partly: usize,
     unexplained: usize,
@@ -53,16 +53,20 @@ impl Scorecard {
     /// Mornings are added in order.
     pub fn add(&mut self, run: &Run) {
         let date = time::date_of(run.as_of);
-        let moves = |cause| run.moves.iter().filter(|moved| moved.cause == cause).count();
+        let moves = |cause| run.moves.iter().filter(move |moved| moved.cause == cause);
+        let has_event = |moved: &&Move| {
+            moved.claims.iter().filter_map(|id| run.claims.get(id)).any(|row| !row.claim.receipt.passages().is_empty())
+        };
+        let partly = moves(Cause::Partial).filter(has_event).count();
         self.title.clone_from(&run.title);
         self.mornings.push(Morning {
             run: run.id.clone(),
             date,
             partial: run.is_partial(),
             material: run.companies.iter().filter(|report| report.status == Status::Material).count(),
-            named: moves(Cause::Named),
-            partly: moves(Cause::Partial),
-            unexplained: moves(Cause::None),
+            named: moves(Cause::Named).count(),
+            partly,
+            unexplained: moves(Cause::None).count() + moves(Cause::Partial).count() - partly,
             open_gaps: run.gaps.iter().filter(|gap| gap.is_open()).count(),
         });
         for gap in &run.gaps {
@@ -110,7 +114,7 @@ impl Scorecard {
             [
                 "Moves explained".into(),
                 share(named + partly, named + partly + unexplained),
-                format!("{named} named, {partly} partial, {unexplained} with no cause"),
+                format!("{named} named, {partly} partial, {unexplained} with no event"),
             ],
             [
                 "Open gaps".into(),

@@ -120,7 +120,8 @@ fn gaps_that_left_page_one_are_in_the_appendix() {
     for (index, state) in [GapState::Open, GapState::Closed("it was read".into()), GapState::Expired].iter().enumerate()
     {
         morning.gap("A note is unread.");
-        (morning.run.gaps[index].state, morning.run.gaps[index].age) = (state.clone(), 4);
+        let gap = &mut morning.run.gaps[index];
+        (gap.state, gap.age, gap.unchanged_for) = (state.clone(), 4, 4);
     }
     let expected = "\
 - **g1, high, day 5.** A note is unread. To close it: a licence.

@@ -6,7 +6,7 @@ use domain::{
         Rules,
         delivery::{Channel, Topic},
     },
-    run::RunKind,
+    run::{RunKind, is_correction},
     secrets::Secrets,
     time::{self, Clock},
 };
@@ -98,6 +98,7 @@ impl<'a> Outbox<'a> {
         }
         let from = self.rules.standard.escalation.notify_from;
         if channel.sends(Topic::Escalations)
+            && !is_correction(id)
             && let Some(escalation) = Message::escalation(admitted, channel.clearance, from)
         {
             sent.push(self.post(channel, &format!("{id} escalation"), resend, || Ok(escalation)).await);
@@ -113,7 +114,9 @@ impl<'a> Outbox<'a> {
             return Ok(message);
         }
         let due = time::at(time::date_of(run.as_of), self.rules.standard.schedule.deliver_by);
-        if run.kind == RunKind::Daily && self.courier.clock.now() > due {
+        if is_correction(&run.id) {
+            message.labels.push("Corrected");
+        } else if run.kind == RunKind::Daily && self.courier.clock.now() > due {
             message.labels.push("Late");
         }
         let stores = self.rules.delivery.channels.iter().filter(|store| store.is_store() && store.sends(Topic::Briefs));

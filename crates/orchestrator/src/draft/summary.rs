@@ -38,6 +38,7 @@ impl Draft<'_> {
         for event in &events {
             let is_first = sentences.is_empty();
             if sentences.len() + closing.len() < MOST_SENTENCES
+                && !sentences.iter().any(|said| self.share_a_story(&said.claim, &event.claim))
                 && let Some(sentence) = self.once(&event.claim, Role::Fact)
             {
                 sentences.push(sentence);
@@ -55,6 +56,11 @@ impl Draft<'_> {
             sentences.extend(self.the_rest());
         }
         plain(Section::Summary, sentences)
+    }
+
+    fn share_a_story(&self, one: &ClaimId, other: &ClaimId) -> bool {
+        let story = |id| self.book.claim(id)?.receipt.passages().first().map(|passage| &passage.evidence);
+        story(one).is_some() && story(one) == story(other)
     }
 
     /// The best claim of each material company and of the sector, the weightiest first.

@@ -172,8 +172,9 @@ fn parties(check: &ForcedCheck, rules: &Rules) -> (Vec<String>, Vec<String>) {
 /// The sentences that lessons add to a company's line, given the claims already on it.
 pub fn wording(ticker: &Ticker, said: &[ClaimId], rules: &Rules, book: &mut Workbook) -> Vec<ClaimId> {
     let ids = said.iter().filter_map(|id| book.claim(id)).flat_map(|claim| claim.receipt.evidence());
-    let sources = ids.filter_map(|id| book.evidence.get(id)).filter(|source| source.from.kind != EvidenceKind::Prices);
-    let Some(source) = sources.cloned().next() else { return Vec::new() };
+    let mut sources =
+        ids.filter_map(|id| book.evidence.get(id)).filter(|source| source.from.kind != EvidenceKind::Prices);
+    let Some(source) = sources.next().cloned() else { return Vec::new() };
     let mut added = Vec::new();
     for (lesson, wording) in rules.lessons.approved().filter_map(|lesson| Some((lesson, lesson.wording.as_ref()?))) {
         if !wording.tickers.contains(ticker) {
@@ -212,5 +213,5 @@ fn channel(from: &Provenance, ticker: &Ticker, rules: &Rules) -> Option<&'static
 /// The analyst's own sentence has the lesson as its receipt.
 fn as_evidence(lesson: &Lesson, words: &str, as_of: Time) -> Evidence {
     let from = Provenance::of_this_desk(EvidenceKind::Note, format!("Lesson {}", lesson.id), LESSONS.0, as_of);
-    Evidence::new(from, words.to_owned())
+    Evidence::new(Provenance { clearance: Clearance::Internal, ..from }, words.to_owned())
 }

@@ -119,8 +119,9 @@ fn check_the_neighbours(ticker: &Ticker, rules: &Rules) -> (String, Option<Force
 pub fn from_correction(correction: &Correction, brief: &Admitted) -> Lesson {
     let run = brief.run();
     let because = Some(format!("The correction to {}: {}", run.id, correction.note));
+    let which = correction.claim.as_ref().map(|claim| format!("-{claim}")).unwrap_or_default();
     let lesson = |text: String| Lesson {
-        id: format!("correction-{}", slug(&correction.note)),
+        id: format!("correction-{}{which}", slug(&correction.note)),
         text,
         because,
         ..Lesson::default()

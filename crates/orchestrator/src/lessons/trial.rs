@@ -9,7 +9,7 @@ use domain::{
         self,
         lessons::{Lesson, LessonStatus},
     },
-    run::{Run, RunKind},
+    run::{Run, RunKind, is_correction},
 };
 use serde::Serialize;
 
@@ -44,12 +44,11 @@ impl Desk {
     pub async fn trial(&self, trial: &Trial, mornings: usize) -> Result<Vec<Difference>, Error> {
         self.find_run(None)?;
         let now = self.files()?;
-        let is_original = |id: &str| !id.contains("-v");
         let runs = self
             .ledgers
             .runs()?
             .into_iter()
-            .filter(|entry| entry.finished && entry.kind != RunKind::Event && is_original(&entry.id));
+            .filter(|entry| entry.finished && entry.kind != RunKind::Event && !is_correction(&entry.id));
         let mut differences = Vec::new();
         for entry in runs.rev().take(mornings) {
             let setup = self.setup(&entry.id)?;

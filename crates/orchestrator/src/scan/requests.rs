@@ -3,8 +3,11 @@
 use domain::{
     gap::{Gap, GapKind, Severity},
     lead::{Lead, LeadStatus, Materiality, Signal},
+    rules::Rules,
     steering::Focus,
 };
+
+use readers::news::Quote;
 
 use super::Scan;
 use crate::{
@@ -18,15 +21,20 @@ use crate::{
 };
 
 /// What the sources say of a focus's own words and themes comes first in the summary. If they say nothing, so does a gap.
-pub fn answer_focus(focus: &Focus, scan: &Scan, rules: &domain::rules::Rules, book: &mut Workbook) {
+pub fn answer_focus(focus: &Focus, scan: &Scan, rules: &Rules, book: &mut Workbook) {
     let themes = focus.themes.iter().filter_map(|name| rules.universe.theme(name));
     let subjects = themes.map(|theme| (theme.name.to_lowercase(), Search::all(std::slice::from_ref(&theme.phrases))));
     let own_words = (!focus.terms.is_empty()).then(|| (focus.terms.join(" "), Search::most(&focus.terms)));
     for (subject, search) in own_words.into_iter().chain(subjects) {
         let own_filings = scan.disclosures.iter().map(|disclosure| &disclosure.evidence);
         let mut found = search.find(scan.stories().chain(own_filings));
-        // Of passages that match alike, those about the companies in focus come first.
-        found.sort_by_key(|quote| !scan.is_about(&quote.evidence, &focus.tickers));
+        // Beside named companies, a word such as "guidance" means theirs and not anyone's.
+        let is_theirs = |quote: &Quote| {
+            let named = scan.reader.companies_in(quote.text());
+            named.iter().any(|ticker| focus.tickers.contains(ticker)) || scan.is_about(&quote.evidence, &focus.tickers)
+        };
+        found.retain(|quote| is_theirs(quote) || scan.reader.companies_in(&quote.evidence.text).is_empty());
+        found.sort_by_cached_key(|quote| !is_theirs(quote));
         let lead =
             Lead::new(Signal::Question(subject.clone()), &focus.tickers, format!("Focus: {subject}"), "the analyst");
         let trust = found.first().and_then(|quote| Factor::of_trust(quote.evidence.from.trust));

@@ -4,9 +4,11 @@ use chrono::NaiveDate;
 use domain::{
     Ticker,
     claim::ClaimKind,
+    evidence::Hash,
     gap::{Gap, GapKind, Severity},
     moves::Cause,
     rules::lessons::Lesson,
+    run::VERSION,
     steering::{Correction, Memo},
     time,
 };
@@ -51,8 +53,11 @@ impl Desk {
         let mut setup = self.setup(&run)?;
         let original = setup.journal_of.clone().unwrap_or_else(|| run.clone());
         setup.corrections.push(correction.clone());
-        let setup =
-            Setup { id: format!("{original}-v{}", setup.corrections.len() + 1), journal_of: Some(original), ..setup };
+        let setup = Setup {
+            id: format!("{original}{VERSION}{}", setup.corrections.len() + 1),
+            journal_of: Some(original),
+            ..setup
+        };
         let book = self.rerun(&setup, &handbook).await.book;
         // A correction hands on no state of its own; the memos below do that.
         let (kind, date) = (book.run.kind, time::date_of(book.run.as_of));
@@ -65,6 +70,13 @@ impl Desk {
             memo_date,
             &Memo::Notice(format!("Correction to the brief of {}: {what}", time::long_date(date))),
         )?;
+        let withdrawn =
+            book.run.claims.values().filter(|row| row.rejected.is_some() && before.claim(&row.claim.id).is_some());
+        for row in withdrawn.filter(|row| row.claim.receipt.kind() == ClaimKind::Quote) {
+            for passage in row.claim.receipt.passages().into_iter().filter_map(|passage| book.evidence.text(passage)) {
+                self.ledgers.leave_memo(memo_date, &Memo::Withdrawn(Hash::of_text(passage)))?;
+            }
+        }
         let reopened =
             book.run.gaps.iter().filter(|gap| gap.is_open() && !before.run().gaps.iter().any(|old| old.key == gap.key));
         reopened.cloned().try_for_each(|gap| self.ledgers.leave_memo(memo_date, &Memo::GapOpened(gap)))?;
@@ -75,7 +87,7 @@ impl Desk {
 
     /// The id of a brief's last correction, or its own.
     pub fn latest_version(&self, run: &str) -> Result<String, Error> {
-        let prefix = format!("{}-v", run.split("-v").next().unwrap_or(run));
+        let prefix = format!("{}{VERSION}", run.split(VERSION).next().unwrap_or(run));
         let versions = self.ledgers.runs()?.into_iter().filter(|entry| entry.finished && entry.id.starts_with(&prefix));
         Ok(versions.map(|entry| entry.id).next_back().unwrap_or_else(|| run.to_owned()))
     }

@@ -28,8 +28,10 @@ impl Desk {
         for (id, memo) in self.ledgers.memos(carried.last_memo, date)? {
             carried.last_memo = id;
             match memo {
-                Memo::GapOpened(gap) if carried.open_gaps.iter().any(|known| known.key == gap.key) => {}
+                Memo::GapOpened(gap)
+                    if carried.open_gaps.iter().any(|known| known.key == gap.key && known.is_open()) => {}
                 Memo::GapOpened(gap) => {
+                    carried.open_gaps.retain(|closed| closed.key != gap.key);
                     carried.last_gap = gap.id.max(GapId(carried.last_gap.0 + 1));
                     // A question ages from the first brief that carries it.
                     let opened_on = if gap.key.starts_with(QUESTION) { date } else { gap.opened_on };
@@ -41,6 +43,7 @@ impl Desk {
                             (GapState::Closed(format!("Closed by the analyst: {note}")), Clearance::Internal);
                     }
                 }
+                Memo::Withdrawn(passage) => _ = carried.withdrawn.insert(passage),
                 Memo::Notice(notice) => notices.push(notice),
             }
         }

@@ -1,121 +1,24 @@
-//! Why a company has its status, why a story was or was not in the brief, and what a claim rests on.
+//! One stored run, questioned.
 
-use chrono::TimeDelta;
 use domain::{
-    Ticker,
+    Ticker, Time,
     claim::{ClaimId, ClaimRow, Receipt},
     evidence::{Evidence, EvidenceSet},
     lead::Lead,
     number::Unit,
     rules::{Rules, registry::Access},
     run::{CompanyReport, Run},
-    source::{Request, Source},
-    text::{nearest, one_line},
+    text::one_line,
     time,
 };
-use serde::Serialize;
 
-use crate::{Desk, Error};
+use super::{Details, Why};
 
-/// How far either side of a morning a story that it never read is looked for.
-const LOOK_AROUND: TimeDelta = TimeDelta::days(30);
-
-#[derive(Debug, Serialize)]
-pub struct Why {
-    pub run: String,
-    pub invented: bool,
-    /// A status, or a word such as "published", "late" or "reprint".
-    pub verdict: String,
-    pub answer: String,
-    pub details: Vec<Details>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Details {
-    pub heading: &'static str,
-    pub lines: Vec<String>,
-}
-
-/// One stored run, to be questioned.
 pub struct Inquiry {
-    run: Run,
-    evidence: EvidenceSet,
-    rules: Rules,
-    published: Vec<ClaimId>,
-}
-
-impl Desk {
-    pub fn inquiry(&self, id: &str) -> Result<Inquiry, Error> {
-        let admitted = self.brief(id)?.admitted;
-        let published = admitted.published().map(|verified| verified.claim().id.clone()).collect();
-        Ok(Inquiry {
-            run: admitted.run().clone(),
-            evidence: admitted.evidence().clone(),
-            rules: self.handbook_of(id)?.rules,
-            published,
-        })
-    }
-
-    /// `subject` is a ticker or name, a story's link, or a claim's id or some of its words.
-    pub async fn why(&self, id: &str, subject: &str, clock: std::sync::Arc<dyn time::Clock>) -> Result<Why, Error> {
-        let inquiry = self.inquiry(id)?;
-        let subject = subject.trim();
-        if let Some(why) =
-            inquiry.company(subject).or_else(|| inquiry.story(subject)).or_else(|| inquiry.claim(subject))
-        {
-            return Ok(why);
-        }
-        if !subject.contains("://") {
-            let tickers = inquiry.run.companies.iter().map(|report| report.ticker.as_str());
-            let fix = nearest(subject, tickers)
-                .map_or("Give a ticker, a story's link or a claim's id".into(), |ticker| {
-                    format!("Write {ticker} if you meant that")
-                });
-            return Err(Error::input(format!("{id} has no company, story or claim {subject:?}"), fix));
-        }
-        let folder = self.setup(id)?.data.filter(|data| data.is_dir());
-        let sources =
-            folder.map(|data| self.sources(&inquiry.rules, Some(&data), clock)).transpose()?.unwrap_or_default();
-        let mut published_at = None;
-        for source in sources {
-            published_at = published_at.or(published_in(source.as_ref(), subject, inquiry.run.as_of).await);
-        }
-        let later = self
-            .ledgers
-            .runs()?
-            .into_iter()
-            .filter(|entry| entry.finished && entry.date >= time::date_of(inquiry.run.as_of));
-        for entry in later.take(3) {
-            let read = self.ledgers.evidence(&entry.id)?;
-            published_at = published_at.or(read
-                .iter()
-                .find(|source| is_at(&source.from.url, subject))
-                .and_then(|source| source.from.published_at));
-        }
-        Ok(inquiry.unread(subject, published_at))
-    }
-}
-
-async fn published_in(source: &dyn Source, url: &str, as_of: domain::Time) -> Option<domain::Time> {
-    let request =
-        Some(Request::News { ticker: None, since: as_of - LOOK_AROUND }).filter(|request| source.serves(request))?;
-    source
-        .fetch(&request, as_of + LOOK_AROUND)
-        .await
-        .ok()?
-        .stories
-        .into_iter()
-        .find(|story| is_at(&story.url, url))?
-        .published_at
-}
-
-/// A link as it is pasted: with or without its scheme, "www." or closing slash, or the tracking that a feed added.
-fn is_at(url: &str, pasted: &str) -> bool {
-    fn bare(url: &str) -> &str {
-        url.split_once("://").map_or(url, |(_, rest)| rest).trim_start_matches("www.").trim_end_matches('/')
-    }
-    bare(url) == bare(pasted)
-        || (!url.contains('#') && url.split_once('?').is_some_and(|(page, _)| bare(page) == bare(pasted)))
+    pub(super) run: Run,
+    pub(super) evidence: EvidenceSet,
+    pub(super) rules: Rules,
+    pub(super) published: Vec<ClaimId>,
 }
 
 impl Inquiry {
@@ -137,7 +40,7 @@ impl Inquiry {
         }
     }
 
-    fn company(&self, name: &str) -> Option<Why> {
+    pub(super) fn company(&self, name: &str) -> Option<Why> {
         let is_named = |report: &&CompanyReport| {
             [report.ticker.as_str(), &report.name].iter().any(|known| known.eq_ignore_ascii_case(name))
         };
@@ -187,7 +90,7 @@ impl Inquiry {
         Some(self.why(status.label(), format!("{ticker}: {}, because {}.", status.label(), status.meaning()), details))
     }
 
-    fn story(&self, url: &str) -> Option<Why> {
+    pub(super) fn story(&self, url: &str) -> Option<Why> {
         let read = self.evidence.iter().find(|source| is_at(&source.from.url, url) && source.prices().is_none());
         let claims: Vec<&ClaimRow> = self
             .run
@@ -214,7 +117,7 @@ impl Inquiry {
         Some(self.why(verdict, answer.into(), details))
     }
 
-    fn unread(&self, url: &str, published_at: Option<domain::Time>) -> Why {
+    pub(super) fn unread(&self, url: &str, published_at: Option<Time>) -> Why {
         let at = |moment| format!("{} ET", time::new_york(moment).format("%a %-d %b %Y %H:%M"));
         let banned = self.rules.registry.lookup(None, url).filter(|publisher| publisher.access >= Access::Unlicensed);
         match (banned, published_at) {
@@ -237,7 +140,7 @@ impl Inquiry {
         }
     }
 
-    fn claim(&self, subject: &str) -> Option<Why> {
+    pub(super) fn claim(&self, subject: &str) -> Option<Why> {
         let row = find_claim(&self.run, subject, |id| self.published.contains(id))?;
         Some(self.why(self.state(row), self.line(row), [("Receipt", self.receipt(&row.claim.receipt))]))
     }
@@ -304,11 +207,14 @@ pub(crate) fn find_claim<'a>(
 
 fn describe(lead: &Lead) -> String {
     format!(
-        "{} {}: priority {} ({}). {}",
+        "{} {}: priority {}. {} {}",
         lead.id,
         lead.title,
         lead.priority(),
-        lead.reasons_in_words(),
+        Some(lead.reasons_in_words())
+            .filter(|reasons| !reasons.is_empty())
+            .map(|reasons| format!("Reasons: {reasons}."))
+            .unwrap_or_default(),
         lead.results_in_words()
     )
 }
@@ -317,4 +223,13 @@ fn source_line(source: &Evidence) -> String {
     let from = &source.from;
     let when = from.published_at.map(|published| format!(", {}", time::rfc3339(published))).unwrap_or_default();
     format!("{}: {}{when}, {}", from.publisher, from.title, from.url)
+}
+
+/// A link as it is pasted: with or without its scheme, "www." or closing slash, or the tracking that a feed added.
+pub(super) fn is_at(url: &str, pasted: &str) -> bool {
+    fn bare(url: &str) -> &str {
+        url.split_once("://").map_or(url, |(_, rest)| rest).trim_start_matches("www.").trim_end_matches('/')
+    }
+    bare(url) == bare(pasted)
+        || (!url.contains('#') && url.split_once('?').is_some_and(|(page, _)| bare(page) == bare(pasted)))
 }
