@@ -140,3 +140,38 @@ fn read_prints_the_card_and_names_a_file_that_it_cannot_read() {
     let refused = desk.call(&["read", "cut.xml"]);
     assert!(refused.status == 2 && refused.stderr.contains("cut.xml"), "{}", refused.stderr);
 }
+
+#[test]
+fn a_figure_restated_without_a_one_off_stays_beside_each_comparison() {
+    let desk = with_results();
+    let restated = "Excluding the flood charge, non-GAAP gross margin would have been 75.4% and non-GAAP EPS would have been $0.80.";
+    let release = format!("{THIS_QUARTER}\nFirst quarter non-GAAP gross margin is expected to be 76.0%.");
+    desk.filing(KAVIRA, "2027-03-09T16:05", RESULTS, &release);
+    desk.morning().says("what takes non-GAAP gross margin");
+
+    desk.filing(KAVIRA, "2027-03-09T16:05", RESULTS, &format!("{release}\n{restated}"));
+    desk.write(
+        "data/estimates/street.csv",
+        "ticker,metric,period,basis,value,captured\nKVRA,eps,2027-01-31,non_gaap,0.75,2027-03-08\n",
+    );
+    let brief = desk.morning();
+    assert!(brief.section("Sector summary").contains("but was $0.80 excluding an item"), "{}", brief.markdown);
+    brief.says("(guide 75.0%), but was 75.4% excluding an item").never_says("what takes");
+    assert_eq!(brief.page().matches("Excluding the flood charge").count(), 1);
+
+    let brief = desk.write("data/notes/thesis.md", "KVRA non-GAAP gross margin stays above 73%.").morning();
+    brief.says("our line of 73.0%, but 75.4% excluding an item.").says("with that item or without it?");
+}
+
+#[test]
+fn results_say_why_they_matter_from_their_own_figures() {
+    with_results().morning().says("Why it matters: If revenue keeps running above its own guidance");
+    for (more, why) in [
+        ("", "The FQ1 (Apr) revenue guide could reset the base"),
+        ("Backlog rose to $31 billion.", "how fast its backlog becomes revenue"),
+    ] {
+        let desk = Desk::quiet();
+        desk.filing(KAVIRA, "2027-03-09T16:05", RESULTS, &format!("{THIS_QUARTER}\n{more}"));
+        desk.morning().says(why).never_says("need revisiting");
+    }
+}

@@ -77,12 +77,24 @@ fn guidance_under_a_tripwire_breaks_it_and_both_sides_are_quoted() {
 }
 
 #[test]
+fn a_breached_result_speaks_before_a_guide_and_our_note_outlasts_other_quotes() {
+    let desk = Desk::quiet();
+    desk.write("data/notes/thesis.md", THESIS.replace("72", "75"));
+    let more =
+        "Kavira incurred a $40 million charge for a flood.\nThe outlook assumes $90 million less from one distributor.";
+    report(&desk, &format!("71.0%.\n{more}\nThat is all"));
+    let brief = desk.morning();
+    brief.says("Tripwire broken: KVRA reports FQ1 (Feb) non-GAAP gross margin of 74.0%");
+    brief.says("Our notes say: “KVRA non-GAAP gross margin stays above 75%.”").says("margin was 74.0%.”");
+}
+
+#[test]
 fn a_tripwire_that_holds_is_said_to_and_one_in_an_old_brief_or_a_later_note_is_not_tested() {
     let desk = Desk::quiet();
     report(&desk, "73.0%");
     desk.write("data/notes/old.md", format!("## Company watch\n\n{THESIS}\n## Market moves without identified cause"));
     desk.write("data/notes/thesis 2027-04-01.md", THESIS).morning().never_says("Tripwire");
-    desk.write("data/notes/thesis.md", THESIS).morning().says("Tripwire holds: KVRA guides");
+    desk.write("data/notes/thesis.md", THESIS).morning().says("Tripwire holds: KVRA reports");
 }
 
 #[test]

@@ -89,6 +89,7 @@ impl<'a> Look<'a> {
         finding.evidence.into_iter().for_each(|evidence| drop(book.evidence.add(evidence)));
         let claims: Vec<_> = finding.claims.into_iter().filter_map(|claim| book.add_claim(claim)).collect();
         finding.points.into_iter().for_each(|point| book.add_point(Point { lead: Some(id), ..point }));
+        book.pinned.extend(finding.pinned);
         let gaps: Vec<_> = finding.gaps.into_iter().map(|gap| book.raise(gap)).collect();
         finding.closes.iter().for_each(|(key, how)| book.close(key, how));
         for ruling in finding.rulings {

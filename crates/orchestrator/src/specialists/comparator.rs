@@ -7,13 +7,13 @@ use domain::{
     Ticker,
     claim::{Claim, ClaimId},
     evidence::EvidenceSet,
-    formula::Formula,
+    formula::{Figure, Formula},
     lead::{Materiality, Signal},
     number::{Unit, counted},
 };
 use readers::{
     news::Quote,
-    thesis::{Test, Verdict},
+    thesis::{Reported, Test, Verdict},
     transcript::Topic,
 };
 
@@ -41,9 +41,9 @@ fn thesis(job: &Assignment, ticker: &Ticker) -> Option<Finding> {
     views.retain(|view| written.insert(view.quote.text()));
     let mut tests: Vec<(&View, Test)> = Vec::new();
     for (view, tripwire) in views.iter().flat_map(|view| view.tripwires.iter().map(move |tripwire| (*view, tripwire))) {
-        // Of a result and a guide, the worse speaks; of two alike, the one that looks ahead.
+        // Of a result and a guide, the worse speaks; of two alike, the result.
         let worst =
-            tripwire.test(&figures, year_end).into_iter().max_by_key(|test| (test.verdict, test.figure.is_guidance));
+            tripwire.test(&figures, year_end).into_iter().max_by_key(|test| (test.verdict, !test.figure.is_guidance));
         tests.extend(worst.map(|test| (view, test)));
     }
     tests.sort_by_key(|(_, test)| Reverse(test.verdict));
@@ -60,7 +60,7 @@ fn thesis(job: &Assignment, ticker: &Ticker) -> Option<Finding> {
         counted(pairs.len(), "view")
     ));
     for (view, test) in &tests {
-        report(ticker, view, test, &mut finding);
+        report(ticker, view, test, without_item(job, test.figure), &mut finding);
     }
     for (index, (view, passage)) in pairs.into_iter().enumerate() {
         finding.evidence.push(view.quote.evidence.clone());
@@ -79,8 +79,19 @@ fn thesis(job: &Assignment, ticker: &Ticker) -> Option<Finding> {
     Some(finding)
 }
 
+/// What the company says a result comes to without a one-off item.
+fn without_item(job: &Assignment, result: &Reported) -> Option<Figure> {
+    let id = &result.quote.evidence.id;
+    let filing = &job.scan.disclosures.iter().find(|filed| filed.evidence.id == *id)?.filing;
+    let card = filing.card.as_ref().filter(|_| !filing.is_periodic())?;
+    let is_same = |figure: &readers::filing::Figure| {
+        card.get(figure.metric, figure.basis, figure.when).is_some_and(|own| own.formula(id) == result.formula)
+    };
+    Some(card.restated(&filing.text).into_iter().find(is_same)?.shown(id))
+}
+
 /// The verdict with both figures, and then each side in its own words.
-fn report(ticker: &Ticker, view: &View, test: &Test, finding: &mut Finding) -> Option<()> {
+fn report(ticker: &Ticker, view: &View, test: &Test, restated: Option<Figure>, finding: &mut Finding) -> Option<()> {
     let (tickers, place, figure) = (from_ref(ticker), Place::Company(ticker.clone()), test.figure);
     let mut sources = EvidenceSet::default();
     finding.evidence.extend([&view.quote, &figure.quote].map(|quote| sources.add(quote.evidence.clone())));
@@ -94,9 +105,14 @@ fn report(ticker: &Ticker, view: &View, test: &Test, finding: &mut Finding) -> O
         Verdict::Broken => ("broken", ""),
     };
     let verb = if figure.is_guidance { "guides" } else { "reports" };
+    let is_explained = restated.is_some();
+    let rider = if is_explained { ", but {} excluding an item" } else { rider };
     let template = format!("Tripwire {verdict}: {ticker} {verb} {name} of {{}} against our line of {{}}{rider}.");
-    let figures = vec![figure.formula.clone().shown_as(unit.clone()), line.shown_as(unit)];
+    let figures =
+        [figure.formula.clone().shown_as(unit.clone()), line.shown_as(unit)].into_iter().chain(restated).collect();
     let result = Claim::calculation(tickers, template, figures, Vec::new(), &sources)?;
+    // The worst breach is told first, and keeps its quotes on a full page.
+    let is_first = finding.points.is_empty();
     let result = finding.say(place.clone(), result, Materiality::Material);
     let weight = if test.verdict == Verdict::Holds { Materiality::Routine } else { Materiality::Material };
     // A table's row is no sentence. The receipt shows it.
@@ -104,12 +120,18 @@ fn report(ticker: &Ticker, view: &View, test: &Test, finding: &mut Finding) -> O
         .into_iter()
         .filter(|side| side.evidence.id == view.quote.evidence.id || side.text().ends_with('.'))
     {
-        finding.say(place.clone(), quoted(tickers, side)?, weight);
+        let side = finding.say(place.clone(), quoted(tickers, side)?, weight);
+        if is_first && test.verdict > Verdict::Holds {
+            finding.pinned.push(side);
+        }
     }
     if test.verdict > Verdict::Holds {
         let why = format!("Our {ticker} thesis could need revisiting.");
         finding.say_why(place, Claim::inference(tickers, why, vec![result.clone()], Vec::new()));
-        let question = format!("{ticker}: is the cause of this {name} temporary, or does our line move?");
+        let question = match is_explained {
+            true => format!("{ticker}: does our line apply to {name} with that item or without it?"),
+            false => format!("{ticker}: is the cause of this {name} temporary, or does our line move?"),
+        };
         finding.ask(tickers, question, vec![result], Materiality::Material);
     }
     Some(())

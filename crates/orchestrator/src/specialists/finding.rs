@@ -29,6 +29,8 @@ pub struct Finding {
     /// Each after those that it cites.
     pub claims: Vec<Claim>,
     pub points: Vec<Point>,
+    /// The points that no cut may remove, as others would mislead without them.
+    pub pinned: Vec<ClaimId>,
     pub gaps: Vec<Gap>,
     /// The keys of gaps that it closes, each with a sentence that says so.
     pub closes: Vec<(String, String)>,
@@ -67,6 +69,7 @@ impl Finding {
     pub fn absorb(&mut self, other: Finding) {
         self.claims.extend(other.claims);
         self.points.extend(other.points);
+        self.pinned.extend(other.pinned);
         self.gaps.extend(other.gaps);
         self.closes.extend(other.closes);
         self.rulings.extend(other.rulings);

@@ -11,12 +11,13 @@ use domain::{
 use rust_decimal::dec;
 
 use super::{
-    Card,
+    Card, Filing,
     events::Sentence,
     words::{EVENTS, NOTABLE},
 };
 
 static QUALIFYING: LazyLock<Phrases<()>> = LazyLock::new(|| EVENTS.phrases("qualifying"));
+static BACKLOG: LazyLock<Phrases<()>> = LazyLock::new(|| EVENTS.phrases("backlog"));
 
 const MOST_PASSAGES: usize = 3;
 const WORTH_QUOTING: i32 = 30;
@@ -30,9 +31,25 @@ struct Candidate {
     amounts: Vec<Quantity>,
 }
 
+impl Filing {
+    /// The key passage that sizes its backlog.
+    pub fn backlog(&self) -> Option<&Span> {
+        self.key_passages.iter().find(|span| sizes_backlog(&self.text[(*span).clone()]))
+    }
+}
+
+fn sizes_backlog(sentence: &str) -> bool {
+    BACKLOG.is_in(sentence) && quantity::find(sentence).iter().any(|amount| amount.is_scaled)
+}
+
 pub fn best(text: &str, sentences: &[Sentence], card: Option<&Card>) -> Vec<Span> {
     let mut ranked: Vec<Candidate> = sentences.iter().filter_map(|one| candidate(text, one, card)).collect();
     ranked.sort_by_key(|candidate| (Reverse(candidate.score), candidate.span.start));
+    let backlog = ranked.iter().position(|one| card.is_some() && sizes_backlog(&text[one.span.clone()]));
+    if let Some(at) = backlog {
+        ranked[at].score = ranked[at].score.max(WORTH_QUOTING);
+        ranked[..=at].rotate_right(1);
+    }
     let mut chosen: Vec<Candidate> = Vec::new();
     for candidate in ranked {
         let repeats = |earlier: &Candidate| {
@@ -67,6 +84,7 @@ fn candidate(text: &str, sentence: &Sentence, card: Option<&Card>) -> Option<Can
     };
     let (size, is_notable) = (25 * i32::from(!amounts.is_empty()), NOTABLE.is_in(whole));
     let worth = match card {
+        Some(_) if sizes_backlog(whole) => 65 + size,
         // Beside the figures, only what explains or qualifies them is worth the space.
         Some(card) if card.figures.iter().any(|figure| figure.passage == sentence.span) => return None,
         Some(_) if sentence.is_in_exhibit && QUALIFYING.is_in(whole) => 65 + size,

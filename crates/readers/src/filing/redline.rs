@@ -6,13 +6,16 @@ use std::{
     sync::LazyLock,
 };
 
-use domain::{text::Span, words::Phrases};
+use domain::{
+    text::{Span, count_words},
+    words::Phrases,
+};
 
 use super::{
     Filing,
     events::within,
     sections::lines,
-    words::{BOILERPLATE, EVENTS, LEGAL, NOTABLE},
+    words::{BOILERPLATE, EVENTS, FORMS, LEGAL, NOTABLE},
 };
 use crate::html::CELL_BREAK;
 
@@ -57,17 +60,16 @@ fn changes(filing: &Filing, other: &Filing) -> Vec<Change> {
     let known_runs: HashSet<u64> = other_words.windows(RUN).map(hash_run).collect();
     let titles: Vec<_> = filing.sections.iter().filter_map(|one| Some((&one.span, one.title(&filing.form)?))).collect();
 
-    // A row of two cells is a bullet or a heading, unless it starts with an exhibit's number.
-    let is_row = |line: &str| line.matches(CELL_BREAK).count() > usize::from(!line.starts_with(char::is_numeric));
+    let index = filing.sections.iter().find(|section| section.is_among(&filing.form, FORMS.list("exhibit_index")));
     let is_prose = |line: &str| !is_row(line) && !LEGAL.is_in(line);
     let changed = lines(text, 0..text.len()).filter(|(_, line)| !same_lines.contains(line) && is_prose(line));
-    let mut told: HashSet<u64> = HashSet::new();
+    let changed = changed.filter(|(line, _)| index.is_none_or(|index| !index.span.contains(&line.start)));
     let mut changes = Vec::new();
     for span in changed.flat_map(|(line, _)| within(text, line)) {
         let sentence = &text[span.clone()];
-        let words = words(sentence);
+        let words = words(without_heading(sentence));
         let new_runs: Vec<u64> = words.windows(RUN).map(hash_run).filter(|run| !known_runs.contains(run)).collect();
-        if words.len() < FEWEST_WORDS || new_runs.iter().all(|run| told.contains(run)) || BOILERPLATE.is_in(sentence) {
+        if words.len() < FEWEST_WORDS || new_runs.is_empty() || BOILERPLATE.is_in(sentence) {
             continue;
         }
         let percent_new = 100 * new_runs.len() / (words.len() + 1 - RUN);
@@ -76,12 +78,39 @@ fn changes(filing: &Filing, other: &Filing) -> Vec<Change> {
         let section = titles.iter().find(|(section, _)| section.contains(&span.start)).map(|(_, title)| *title);
         let weight =
             percent_new * (2 + 2 * subjects.min(2) + 2 * new_names.min(2) + 2 * usize::from(section.is_some()));
-        let weight = weight * words.len().min(20);
-        changes.push(Change { span, section, is_whole: percent_new > 50, is_notable: subjects > 0, weight });
-        told.extend(new_runs);
+        let weight = if is_fragment(sentence) { 0 } else { weight * words.len().min(20) };
+        changes
+            .push((Change { span, section, is_whole: percent_new > 50, is_notable: subjects > 0, weight }, new_runs));
     }
-    changes.sort_by_key(|change| (std::cmp::Reverse(change.weight), change.span.start));
-    changes
+    changes.sort_by_key(|(change, _)| (std::cmp::Reverse(change.weight), change.span.start));
+    let mut told: HashSet<u64> = HashSet::new();
+    changes.retain(|(_, new_runs)| {
+        let before = told.len();
+        told.extend(new_runs);
+        told.len() > before
+    });
+    changes.into_iter().map(|(change, _)| change).collect()
+}
+
+/// Two cells are a bullet or a heading, unless the first is an exhibit's number or the second a figure.
+fn is_row(line: &str) -> bool {
+    line.split_once(CELL_BREAK).is_some_and(|(first, rest)| {
+        rest.contains(CELL_BREAK) || first.starts_with(char::is_numeric) || !rest.contains(char::is_alphabetic)
+    })
+}
+
+/// A heading, an entry in a list, or either half of a sentence that a page break cuts.
+fn is_fragment(sentence: &str) -> bool {
+    let starts_small = sentence.split_whitespace().next().is_some_and(|word| word.chars().all(char::is_lowercase));
+    starts_small || !sentence.trim_end_matches(['”', '"', ')']).ends_with(['.', '?'])
+}
+
+/// A report repeats a sentence under a run-in heading: "Customers – Sales to one ...".
+fn without_heading(sentence: &str) -> &str {
+    let parts = [" – ", " — ", " - ", ": "].into_iter().filter_map(|mark| sentence.split_once(mark));
+    let mut headed =
+        parts.filter(|(heading, rest)| count_words(heading) < FEWEST_WORDS && rest.starts_with(char::is_uppercase));
+    headed.next().map_or(sentence, |(_, rest)| rest)
 }
 
 /// A hash of each word, and whether it is capitalised. Dates and period names roll forward by themselves, so they

@@ -1,5 +1,6 @@
 //! The Disclosure Reader: what is in a new filing, against what was expected, and the question that it raises.
 
+mod outlook;
 mod results;
 mod ties;
 mod wording;

@@ -13,7 +13,7 @@ use readers::{
 };
 use rust_decimal::Decimal;
 
-use super::{Assignment, Notes, Words, earlier};
+use super::{Assignment, Notes, Words, earlier, outlook, quoted};
 use crate::scan::Disclosure;
 
 /// Other filings may lie between two sets of results.
@@ -22,17 +22,23 @@ const MOST_STEPS_BACK: usize = 4;
 pub(super) async fn tell(job: &mut Assignment<'_>, card: &Card, notes: &mut Notes<'_>) {
     let prior = last_results(job, notes.disclosure, card).await;
     prior.iter().for_each(|prior| notes.keep(prior.evidence.clone()));
-    let results = Results { card, id: &notes.disclosure.evidence.id, prior: prior.as_ref() };
+    let Disclosure { filing, evidence, .. } = notes.disclosure;
+    let restated = if filing.is_periodic() { Vec::new() } else { card.restated(&filing.text) };
+    let results = Results { card, id: &evidence.id, prior: prior.as_ref(), restated };
 
     // The stock trades on the guide against consensus, so that leads.
     let against_consensus = results.against(Whose::Consensus, job, notes);
     let revenue = results.revenue(notes).and_then(|words| notes.calculate(words));
     let profit = results.profit(notes).and_then(|words| notes.calculate(words));
+    results.quote_restated(notes);
     results.against(Whose::Ours, job, notes);
     if let Some((claim, direction)) = against_consensus {
         notes.say_why(&format!("Consensus for the coming period could have to move {direction}."), claim);
+    } else if let Some(revenue) = revenue.clone().filter(|_| !filing.verdict.is_floor) {
+        let guided = results.best(Metric::Revenue, When::Reported).and_then(|figure| results.prior_guide(figure));
+        outlook::say_why(card, guided.map(|guide| &guide.quantity), revenue, notes);
     }
-    if !notes.disclosure.filing.is_periodic() {
+    if !filing.is_periodic() {
         results.raise_question(revenue, profit, notes);
     }
 }
@@ -60,6 +66,7 @@ struct Results<'a> {
     card: &'a Card,
     id: &'a EvidenceId,
     prior: Option<&'a Disclosure>,
+    restated: Vec<Figure>,
 }
 
 impl Results<'_> {
@@ -74,10 +81,40 @@ impl Results<'_> {
     }
 
     /// What the company had guided `figure` to.
+    fn prior_guide(&self, figure: &Figure) -> Option<&Figure> {
+        let guide = self.prior?.filing.card.as_ref()?.get(figure.metric, figure.basis, When::Guidance)?;
+        (guide.quantity.unit == figure.quantity.unit).then_some(guide)
+    }
+
     fn guided(&self, figure: &Figure) -> Option<formula::Figure> {
-        let prior = self.prior?;
-        let guide = prior.filing.card.as_ref()?.get(figure.metric, figure.basis, When::Guidance)?;
-        (guide.quantity.unit == figure.quantity.unit).then(|| guide.shown(&prior.evidence.id))
+        Some(self.prior_guide(figure)?.shown(&self.prior?.evidence.id))
+    }
+
+    /// What the company says `figure` comes to without a one-off item.
+    fn without_item(&self, figure: &Figure) -> Option<&Figure> {
+        self.restated
+            .iter()
+            .find(|other| (other.metric, other.basis, other.when) == (figure.metric, figure.basis, figure.when))
+    }
+
+    /// Such an item can reverse a comparison, so the figure without it goes in the same sentence.
+    fn add_without_item(&self, words: &mut Words, figure: &Figure) {
+        if let Some(restated) = self.without_item(figure) {
+            words.add(", but was {} excluding an item", [restated.shown(self.id)]);
+        }
+    }
+
+    /// The company's own words on that item, which no cut removes.
+    fn quote_restated(&self, notes: &mut Notes) {
+        let figures =
+            [Metric::Revenue, Metric::GrossMargin, Metric::Eps].map(|metric| self.best(metric, When::Reported));
+        for restated in figures.into_iter().flatten().filter_map(|figure| self.without_item(figure)) {
+            let quote = quoted(notes.tickers(), &notes.disclosure.quote(&restated.passage));
+            if let Some(quote) = quote.filter(|quote| !notes.finding.pinned.contains(&quote.id)) {
+                let quote = notes.say(quote);
+                notes.finding.pinned.push(quote);
+            }
+        }
     }
 
     fn period(&self, figure: &Figure) -> String {
@@ -106,6 +143,7 @@ impl Results<'_> {
             add_gap(&mut words, revenue, self.id, &guide.formula, notes)?;
             words.add(" its {} guide", [guide]);
         }
+        self.add_without_item(&mut words, revenue);
         if let Some(guide) = self.guide(Metric::Revenue) {
             words.text(format!("; guides {} to ", self.period(guide)));
             self.add_range(&mut words, guide);
@@ -135,8 +173,10 @@ impl Results<'_> {
             if !labels.is_empty() {
                 words.add(format!(" ({})", labels.join(", ")), asides);
             }
+            self.add_without_item(&mut words, figure);
             if let Some(guide) = self.card.get(figure.metric, figure.basis, When::Guidance) {
-                words.add(", guided to {} next", [guide.shown(self.id)]);
+                let joint = if self.without_item(figure).is_some() { " and is" } else { "," };
+                words.add(format!("{joint} guided to {{}} next"), [guide.shown(self.id)]);
             }
         }
         (!words.figures.is_empty()).then_some(words)
@@ -183,6 +223,7 @@ impl Results<'_> {
                 (Whose::Ours, _) => " our {}",
             };
             words.add(owner, [estimate.shown_as(figure.unit())]);
+            self.add_without_item(&mut words, figure);
             if figure.when.is_guidance() && figure.metric == Metric::Revenue && gap.abs() >= Decimal::ONE {
                 direction = Some(if gap.is_sign_negative() { "down" } else { "up" });
             }
@@ -193,7 +234,8 @@ impl Results<'_> {
 
     fn raise_question(&self, revenue: Option<ClaimId>, profit: Option<ClaimId>, notes: &mut Notes) -> Option<()> {
         let print = |figure: &Figure| figure.unit().print(figure.quantity.value);
-        let margin = self.best(Metric::GrossMargin, When::Reported);
+        // A release that restates its margin has already explained the step.
+        let margin = self.best(Metric::GrossMargin, When::Reported).filter(|now| self.without_item(now).is_none());
         let step = margin.and_then(|now| Some((now, self.card.get(now.metric, now.basis, When::Guidance)?)));
         let step = step.filter(|(now, next)| (next.quantity.value - now.quantity.value).abs() >= Decimal::ONE);
         let (question, about) = match (step, self.guide(Metric::Revenue)) {

@@ -4,6 +4,7 @@
 mod card;
 mod period;
 mod prose;
+mod restated;
 mod subject;
 mod table;
 mod tokens;

@@ -94,3 +94,18 @@ fn a_redline_ranks_new_language_and_passes_over_rolled_dates_and_moved_text() {
     assert_eq!(starts(&prior.text, &redline.removed), ["A fire closed our northe", "One customer made up 16%"]);
     assert_eq!(redline.added[0].section, Some("risk factors"));
 }
+
+#[test]
+fn a_redline_has_no_rows_exhibits_or_repeats_and_ranks_a_cut_sentence_last() {
+    let new = filing(&quarterly(
+        "A subpoena about exports to Halvex and Osmund could lead to a charge against the
+        One buyer in the north took a fifth of all units.
+        Large Buyers – One buyer in the north took a fifth of all units.
+        Loans falling due within five years | $2,750
+        Item 6. Exhibits
+        Amended lease between the company and Dresden Estates.",
+    ));
+    let added = Redline::between(&filing(&quarterly("")), &new).added;
+    let starts: Vec<&str> = added.iter().map(|change| &new.text[change.span.clone()][..10]).collect();
+    assert_eq!(starts, ["One buyer ", "A subpoena"]);
+}

@@ -405,3 +405,40 @@ fn billion_in_the_prose_does_not_scale_a_table_in_millions() {
         &["Q3", "Reported: revenue $9.42B"],
     );
 }
+
+fn results_with(more: &str) -> Filing {
+    filing(&html(&format!(
+        "Kavira reports second quarter fiscal 2032 results
+        Revenue for the second quarter was $9.45 billion.
+        Second quarter non-GAAP gross margin was 62.0%, GAAP EPS was $0.41 and non-GAAP EPS was $0.68.
+        {more}"
+    )))
+}
+
+#[test]
+fn only_the_whole_companys_figure_for_the_period_is_restated() {
+    for (sentence, expected) in [
+        ("Absent the flood, non-GAAP gross margin for the quarter would have been approximately 70%.", Some(dec!(70))),
+        ("Non-GAAP EPS would have been $0.80 without the fine.", Some(dec!(0.8))),
+        ("Excluding the fine, non-GAAP EPS was $0.80.", Some(dec!(0.8))),
+        ("Excluding stock awards, non-GAAP EPS was $0.68.", None),
+        ("Excluding the fine, Widgets non-GAAP gross margin would have been 70.0%.", None),
+        ("Excluding the fine, first quarter non-GAAP EPS would have been $0.80.", None),
+        ("Excluding the fine, non-GAAP gross margin was up 2%.", None),
+    ] {
+        let filing = results_with(sentence);
+        let restated = filing.card.as_ref().unwrap().restated(&filing.text);
+        assert_eq!(restated.first().map(|figure| figure.quantity.value), expected, "{sentence}");
+    }
+}
+
+#[test]
+fn the_size_of_the_backlog_is_a_key_passage_whatever_else_is_said() {
+    let filing = results_with(
+        "Kavira incurred a $40 million charge for a flood.
+        Margins benefited from a $15 million refund of duties.
+        The outlook assumes $90 million less from one distributor.
+        RPO rose to $31 billion",
+    );
+    assert_eq!(passages(&filing)[0], "RPO rose to $31 billion");
+}
