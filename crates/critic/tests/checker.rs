@@ -189,3 +189,92 @@ fn finds_the_passage_for_each_sentence_of_a_draft() {
     );
     assert_eq!(checker.check("Revenue was $9.4B.", &long), Ok(()));
 }
+
+#[test]
+fn a_word_may_be_shortened_joined_or_spelled_out() {
+    judge(
+        "[KVRA] Total contract value rose 9%. Health care revenue was $40 million. NRR was 112%. We had an HR review.",
+        &["KVRA's TCV rose 9%.", "KVRA healthcare revenue was $40M.", "KVRA's net renewal ratio was 112%."],
+        &[
+            ("KVRA's ACV rose 9%.", "ACV"),
+            ("KVRA childcare revenue was $40M.", "only of"),
+            ("KVRA had a hostile raid.", "hostile"),
+        ],
+    );
+}
+
+#[test]
+fn a_vague_word_may_stand_for_a_precise_one_but_not_the_reverse() {
+    judge(
+        "[KVRA] Memory shortages continued. Firm demand outran lower prices. Software shipped.",
+        &["KVRA's memory problems continued.", "KVRA saw price pressure."],
+        &[
+            ("KVRA saw demand pressure.", "pressure"),
+            ("KVRA had software problems.", "problems"),
+            ("KVRA's memory problems were tied to software.", "tied to"),
+        ],
+    );
+    judge("[KVRA] We had software problems.", &[], &[("KVRA had software shortages.", "shortages")]);
+}
+
+#[test]
+fn undated_guidance_is_for_the_year_only_when_it_is_revised() {
+    let sentence = "KVRA sees full-year EPS of $2.10-$2.30.";
+    let call = |opening: &str| {
+        format!("[KVRA earnings call, Q2 2027] {opening} We expect EPS of $2.10 per share to $2.30 per share.")
+    };
+    judge(
+        &call("We are raising our guidance."),
+        &[sentence],
+        &[("KVRA sees Q3 EPS of $2.10-$2.30.", "period"), ("KVRA sees EPS of $2.30.", "not a figure")],
+    );
+    judge(&call("Sales beat our prior guidance."), &[], &[(sentence, "period")]);
+    judge(&call("We are raising our third-quarter guidance."), &[], &[(sentence, "period")]);
+}
+
+#[test]
+fn a_figure_may_be_framed_another_way() {
+    judge(
+        "[KVRA] EBITDA was negative $7 million. We repurchased 2 million shares for $60 million. Debt was $90 million. Orders grew $30 million, or 4%. Gross margin fell to 41%.",
+        &[
+            "KVRA had an EBITDA loss of $7M.",
+            "KVRA spent $60M on buybacks.",
+            "KVRA orders rose 4%.",
+            "KVRA's gross margin narrowed to 41%.",
+        ],
+        &[
+            ("KVRA had a net loss of $7M.", "is not"),
+            ("KVRA spent $90M on debt.", "is not"),
+            ("KVRA orders fell 4%.", "direction"),
+            ("KVRA's gross margin widened to 41%.", "direction"),
+        ],
+    );
+}
+
+#[test]
+fn organic_covers_deals_and_currencies_and_nothing_else() {
+    let sentence = "KVRA organic sales rose 6%.";
+    judge("[KVRA] Excluding acquisitions, organic sales rose 6%.", &[sentence], &[]);
+    judge("[KVRA] Excluding Brazil, organic sales rose 6%.", &[], &[(sentence, "Brazil")]);
+}
+
+#[test]
+fn a_copied_sentence_passes_until_a_period_or_sign_is_changed() {
+    judge(
+        "[KVRA earnings call, Q1 2027] Because of the damage floods did to 2026 output, our Q1 2027 results are compared to Q1 2025. Orders were -3%.",
+        &["KVRA: because of damage floods did to 2026 output, Q1 2027 results are compared to Q1 2025."],
+        &[
+            ("KVRA: because of damage floods did to 2026 output, Q1 2027 results are compared to Q1 2024.", "Q1 2024"),
+            ("KVRA: orders were +3%.", "direction"),
+        ],
+    );
+}
+
+#[test]
+fn a_cause_belongs_to_the_last_of_two_statements() {
+    judge(
+        "[KVRA] Our backlog of rack orders was $3 billion in March. We halted hiring because of the strike.",
+        &["KVRA's backlog of rack orders was $3B in March, and it halted hiring because of the strike."],
+        &[("KVRA halted hiring, and its backlog of rack orders was $3B because of the strike.", "cause")],
+    );
+}

@@ -64,7 +64,8 @@ impl Alignment<'_> {
         if ours.iter().any(|&name| is_theirs(&claim.terms[name]) || self.candidates[name].iter().any(is_apposed)) {
             return true;
         }
-        let is_mentioned = claim.any(claim.all(), is_theirs);
+        let is_mentioned =
+            claim.any(claim.all(), is_theirs) || self.candidates.iter().any(|found| found.contains(&first));
         if is_mentioned && claim.is_passive(at) != source.is_passive(found) {
             return true;
         }

@@ -1,10 +1,10 @@
 //! Binds each figure of a sentence to one in the passage that says the same of the same thing.
 
-use std::fmt::Display;
+use std::{fmt::Display, ops::Range};
 
 use domain::quantity::{Quantity, Spread, Unit};
 
-use super::Verdict;
+use super::{Verdict, spelling};
 use crate::checker::reading::{At, Class, Reading, Term, is_listed};
 
 /// A term of the claim, and one of the source that may support it.
@@ -100,12 +100,14 @@ impl Pair<'_> {
             claim.any(claim.all(), |ours| ours.can_stand_for(term))
                 || source.is_speaker(term)
                 || is_listed("droppable", &term.key)
+                || (term.key == "loss" && claim.is_loss(at))
                 || (term.class == Class::Measure && head.key == "margin")
         };
         // "Acme fell 5%" is said of its shares.
         let is_implied =
             matches!(head.key.as_str(), "stock" | "loss") && claim.any(claim.in_clause(at), |term| term.is_name);
-        let label = source.qualifiers(measure).filter(|&word| !source.ends_speakers_name(word));
+        let is_reworded = |word: At| claim.all().any(|ours| spelling::is_respelled(claim, ours, source, word));
+        let label = source.qualifiers(measure).filter(|&word| !source.ends_speakers_name(word) && !is_reworded(word));
         let dropped =
             label.map(|word| &source.terms[word]).chain((!is_implied).then_some(head)).find(|term| !is_kept(term));
         let parts = source.parts(measure);
@@ -131,7 +133,12 @@ impl Pair<'_> {
         let is_dropped =
             |&word: &At| is_listed("undroppable", &source.terms[word].key) && !claim.has_key(&source.terms[word].key);
         let is_marked = claim.exclusion(at).is_some() || claim.basis(at).is_some();
-        let exclusion = source.exclusion(found).filter(|_| !is_marked).map(|word| source.in_clause(word));
+        // "Organic" says that deals and currencies are left out.
+        let is_implied = |words: &Range<At>| {
+            claim.has_key("organic") && source.any(words.clone(), |term| is_listed("inorganic", &term.key))
+        };
+        let exclusion =
+            source.exclusion(found).map(|word| source.in_clause(word)).filter(|words| !is_marked && !is_implied(words));
         match source.stretch(found).find(is_dropped).map(|word| word..word + 1).or(exclusion) {
             Some(words) => self.fail(format_args!("is {:?}, which must be said", source.quote(words))),
             None => Ok(()),
@@ -141,6 +148,8 @@ impl Pair<'_> {
     fn check_basis(&self) -> Verdict {
         let Self { claim, at, source, found } = *self;
         match (claim.basis(at), source.basis(found)) {
+            // What a figure is compared with shares its basis.
+            (None, Some(theirs)) if claim.is_base(at) && claim.has_key(&theirs.key) => Ok(()),
             (None, Some(theirs)) if theirs.key != "gaap" => {
                 self.fail(format_args!("is {}, which must be said", theirs.text))
             }

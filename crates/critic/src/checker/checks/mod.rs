@@ -5,9 +5,10 @@ mod cause;
 mod direction;
 mod figures;
 mod period;
+mod spelling;
 mod wording;
 
-use crate::checker::reading::{At, Class, Clause, Reading, Term};
+use crate::checker::reading::{At, Class, Clause, Reading, Term, is_listed};
 
 /// Why a sentence fails.
 type Verdict = Result<(), String>;
@@ -23,14 +24,36 @@ pub fn compare(claim: &Reading, source: &Reading) -> Verdict {
     }
     alignment.check_negations()?;
     alignment.check_hedges()?;
-    alignment.check_directions()?;
+
     alignment.check_labels()?;
     alignment.check_subjects()?;
     alignment.check_order()?;
-    alignment.check_periods()?;
+
     alignment.check_forecasts()?;
     alignment.check_attribution()?;
+    if is_copied(claim, source) {
+        return Ok(());
+    }
+    alignment.check_directions()?;
+    alignment.check_periods()?;
     alignment.check_causes()
+}
+
+/// Whether the sentence repeats the passage term for term from the start of a clause, light words apart. Its
+/// directions, periods and causes then stand where they stood, however hard the sentence is to read.
+fn is_copied(claim: &Reading, source: &Reading) -> bool {
+    let is_kept = |term: &&Term| {
+        let is_light = term.is_light && !is_listed("before_base", term.text) && !term.is_any(&["by", "to"]);
+        !(is_light || term.key == "large" || term.key == ":")
+    };
+    let ours: Vec<_> = claim.terms.iter().skip_while(|term| source.is_speaker(term)).filter(is_kept).collect();
+    let meaning = |term: &Term| (term.class, term.key.clone(), term.is_negative());
+    let holds = |clause: &Clause| {
+        let rest = source.terms[clause.terms.start..clause.sentence.end].iter();
+        let theirs = rest.skip_while(|term| term.class == Class::Joint).filter(is_kept).take(ours.len());
+        theirs.map(meaning).eq(ours.iter().copied().map(meaning))
+    };
+    source.clauses.iter().any(holds)
 }
 
 struct Alignment<'a> {
@@ -99,20 +122,27 @@ fn candidates(claim: &Reading, at: At, source: &Reading) -> Result<Vec<At>, Stri
     if term.class == Class::Joint || (term.class == Class::Light && term.key.len() < 4) {
         return Ok(Vec::new());
     }
-    let is_spelled_out = |found: At| {
-        let initials = source.terms[found..]
-            .iter()
-            .flat_map(|term| term.text.split([' ', '-']))
-            .filter_map(|word| word.chars().next());
-        term.is_name
-            && term.class == Class::Word
-            && source.terms[found].is_topic()
-            && term.text.len() > 1
-            && initials.take(term.text.len()).map(|initial| initial.to_ascii_uppercase()).eq(term.text.chars())
-    };
-    let found: Vec<At> =
-        source.all().filter(|&found| supports(&source.terms[found], term) || is_spelled_out(found)).collect();
-    Ok(found)
+    let found: Vec<At> = source.all().filter(|&found| supports(&source.terms[found], term)).collect();
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let is_near =
+        |&found: &At| spelling::is_respelled(claim, at, source, found) || is_implied(claim, at, source, found);
+    Ok(source.all().filter(is_near).collect())
+}
+
+/// A vague word may stand for a precise one that is said of the same thing: "supply problems" for "supply shortages".
+fn is_implied(claim: &Reading, at: At, source: &Reading, found: At) -> bool {
+    if !claim.terms[at].is_vaguer_than(&source.terms[found]) {
+        return false;
+    }
+    let is_topic =
+        |&other: &At| other != at && claim.terms[other].is_topic() && !source.is_speaker(&claim.terms[other]);
+    let neighbour = claim.in_clause(at).filter(is_topic).min_by_key(|&other| (other.abs_diff(at), other < at));
+    let clause = source.in_clause(found);
+    let before = source.terms[clause.start..found].iter().rfind(|term| term.is_topic());
+    let after = source.terms[found + 1..clause.end].iter().find(|term| term.is_topic());
+    neighbour.is_some_and(|other| before.into_iter().chain(after).any(|theirs| supports(theirs, &claim.terms[other])))
 }
 
 /// Every word of substance must be in the passage or its header, but for a few general ones.
@@ -125,7 +155,7 @@ fn check_content(claim: &Reading, source: &Reading, candidates: &[Vec<At>]) -> V
         let term = &claim.terms[at];
         let matters =
             term.is_topic() || matches!(term.class, Class::Hedge | Class::Hearsay | Class::Condition | Class::Aside);
-        if !matters || source.header.iter().any(|theirs| theirs.key == term.key) {
+        if !matters || claim.only_frames(at) || source.header.iter().any(|theirs| theirs.key == term.key) {
             continue;
         }
         let is_in_label = measures.iter().any(|&measure| claim.qualifiers(measure).any(|word| word == at));

@@ -8,7 +8,15 @@ use super::{At, Class, Clause, Reading, Term, is_listed};
 
 impl Reading<'_> {
     pub fn measure(&self, figure: At) -> Option<At> {
-        self.measures(figure).first().copied()
+        self.measures(figure).into_iter().find(|&at| !self.only_frames(at))
+    }
+
+    /// Whether a measure leaves it to another to name a figure: "an EBITDA loss of $5", "spent $5 on buybacks".
+    pub fn only_frames(&self, at: At) -> bool {
+        let (term, clause) = (&self.terms[at], self.clause(at));
+        let is_sign = term.key == "loss" && at > clause.terms.start && self.terms[at - 1].class == Class::Measure;
+        let is_outlay = |other: At| is_listed("outlays", &self.terms[other].key) && self.is_led_by(other, "on");
+        clause.has_figure && (is_sign || (term.is_any(&["spend", "spent"]) && (at..clause.terms.end).any(is_outlay)))
     }
 
     /// The measures that a figure may be of, the likeliest first.
@@ -20,6 +28,8 @@ impl Reading<'_> {
         let mut after = self.measures_in(figure..stretch.end);
         after.reverse();
         let found = match (before.is_empty(), earlier.is_empty()) {
+            // "Bought back 2 million shares for $5 million".
+            (false, _) if stretch.start > clause.start && self.terms[stretch.start].key == "stock" => earlier,
             // "Spent $5 million on research".
             (false, _) if is_last && is_next(&["of", "in", "on"]) => [before, after].concat(),
             (false, _) => before,
@@ -57,8 +67,10 @@ impl Reading<'_> {
         let clause = self.in_clause(measure);
         let is_passed =
             |term: &Term| term.is_period() || term.class == Class::Basis || is_listed("within_label", term.text);
-        let is_modifier =
-            |term: &Term| term.is_topic() && !term.is_past && (term.is_name || !term.text.ends_with("ing"));
+        let is_modifier = |term: &Term| {
+            let is_verb = term.text.ends_with("ing") || is_listed("before_object", term.text);
+            term.is_topic() && !term.is_past && (term.is_name || !is_verb)
+        };
         // Before a verb, as in "Acme earned", stands its subject.
         let start = if self.terms[measure].is_past { measure } else { clause.start };
         let before = (start..measure).rev().filter(move |&at| !is_passed(&self.terms[at]));

@@ -175,7 +175,9 @@ impl Reading<'_> {
             let is_ahead = |period: &Period| period.quarter().is_none() || !period.is_within(now);
             if !periods.iter().any(is_ahead) {
                 let earlier = context.iter().rfind(|period| is_ahead(period)).cloned();
-                periods.extend(earlier.or_else(|| named(at..self.terms.len()).find(is_ahead)));
+                let year = (now.quarter().is_some() && self.revises_guidance())
+                    .then(|| Period { part: Some("year"), ..Period::default() });
+                periods.extend(earlier.or_else(|| named(at..self.terms.len()).find(is_ahead)).or(year));
             }
         } else if periods.is_empty() {
             periods.extend(context.last().into_iter().chain([now]).cloned());
@@ -185,6 +187,18 @@ impl Reading<'_> {
         let year = context.iter().rev().find_map(|period| period.year);
         let in_named_year = periods.iter().map(|period| Period { year: period.year.or(year), ..period.clone() });
         periods.iter().cloned().chain(in_named_year).map(|period| period.resolved(now, is_forecast)).collect()
+    }
+
+    /// A quarterly call guides a quarter only once, so the guidance that it changes or keeps is the year's.
+    fn revises_guidance(&self) -> bool {
+        let revises =
+            |term: &Term| term.class == Class::Former || term.key == "keep" || is_listed("revising", term.text);
+        // "Sales beat our prior guidance" is about the quarter just ended.
+        let is_result = |term: &Term| term.class == Class::Measure || (term.is_past && !revises(term));
+        self.of(Class::Forward, self.all()).filter(|&at| self.terms[at].key == "guidance").any(|at| {
+            let before = &self.terms[self.in_sentence(at).start..at];
+            before.iter().position(revises).is_some_and(|verb| !before[..verb].iter().any(is_result))
+        })
     }
 
     /// The year of "June 30, 2027" does not make a figure one for the whole year.

@@ -42,6 +42,12 @@ impl Reading<'_> {
         if self.opens_with(clause, &["or"]) && self.has(Class::PerShare, stretch.clone()) {
             return self.figure_before(figure).map_or(Some(false), |twin| self.is_change(twin));
         }
+        // So is "rose $5 million, or 3%", but not "..., or 3% of sales".
+        let is_share = self.terms.get(figure + 1).is_some_and(|next| next.is_spelled("of"));
+        let is_twin = self.terms[figure].unit() == Some(Unit::Percent) && !is_share && self.opens_with(clause, &["or"]);
+        if is_twin && self.figure_before(figure).is_some_and(|twin| self.is_change(twin) == Some(true)) {
+            return Some(true);
+        }
         let is_growth = self.any(stretch.start..figure, |term| term.is_spelled("growth"));
         if self.is_led_by(figure, "to") && !self.is_led_by(figure, "be") && !is_growth {
             return Some(false);
@@ -70,8 +76,8 @@ impl Reading<'_> {
     /// Whether an amount is below zero, by its sign or by the word "loss".
     pub fn is_loss(&self, figure: At) -> bool {
         let term = &self.terms[figure];
-        let is_negative = term.quantity.as_ref().is_some_and(|found| found.value.is_sign_negative());
-        is_amount(term) && (is_negative || self.measures(figure).iter().any(|&at| self.terms[at].key == "loss"))
+
+        is_amount(term) && (term.is_negative() || self.measures(figure).iter().any(|&at| self.terms[at].key == "loss"))
     }
 
     /// "at_least" or "at_most".

@@ -1,6 +1,9 @@
 //! A sentence as terms: its words and phrases, each with its meaning.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use domain::quantity::{Quantity, Unit};
 
@@ -9,9 +12,13 @@ use super::{
     tokens::{Kind, Token, tokens},
 };
 
-static GENERAL: LazyLock<HashSet<String>> = LazyLock::new(|| {
-    SYNONYMS.list("general").iter().flat_map(|word| terms(word, &Lexicon::default())).map(|term| term.key).collect()
-});
+static GENERAL: LazyLock<HashSet<String>> = LazyLock::new(|| keys(SYNONYMS.list("general")));
+static IMPLIED: LazyLock<HashMap<String, HashSet<String>>> =
+    LazyLock::new(|| SYNONYMS.table("implied").map(|(vague, precise)| (vague.to_owned(), keys(precise))).collect());
+
+fn keys(words: &[String]) -> HashSet<String> {
+    words.iter().flat_map(|word| terms(word, &Lexicon::default())).map(|term| term.key).collect()
+}
 
 #[derive(Clone, Debug)]
 pub struct Term<'a> {
@@ -44,6 +51,10 @@ impl Term<'_> {
         self.quantity.as_ref().map(|found| found.unit)
     }
 
+    pub fn is_negative(&self) -> bool {
+        self.quantity.as_ref().is_some_and(|found| found.value.is_sign_negative())
+    }
+
     /// A loss is earnings below zero, and "margin" may stand for any one margin.
     pub fn can_stand_for(&self, other: &Term) -> bool {
         let is_bottom_line = |term: &Term| term.is(Class::Measure, "earnings") || term.is(Class::Measure, "loss");
@@ -69,6 +80,11 @@ impl Term<'_> {
     /// Whether it is too general to make a sentence false.
     pub fn is_general(&self) -> bool {
         self.class == Class::Word && !self.is_name && GENERAL.contains(&self.key)
+    }
+
+    /// Whether `other` says all that it does, and more.
+    pub fn is_vaguer_than(&self, other: &Term) -> bool {
+        !self.is_name && IMPLIED.get(&self.key).is_some_and(|precise| precise.contains(&other.key))
     }
 
     /// Whether it says what the sentence is about.
@@ -133,15 +149,32 @@ pub fn terms<'a>(sentence: &'a str, companies: &Lexicon) -> Vec<Term<'a>> {
         });
         rest = after;
     }
-    // "Core" is a basis in "core earnings", and a plain word in "core business".
+    settle_meanings(&mut terms);
+    terms
+}
+
+/// Gives a word with two meanings the one that its neighbours call for.
+fn settle_meanings(terms: &mut [Term]) {
     for at in 0..terms.len() {
+        // "Core" is a basis in "core earnings", and a plain word in "core business".
         if terms[at].is(Class::Basis, "core")
             && !terms[at..].iter().take(4).any(|term| term.class == Class::Measure || term.is_spelled("basis"))
         {
             terms[at].class = Class::Word;
         }
+        // "Project" is a verb only where a subject is, or has been left out: "we also project", "Acme: project".
+        let leader = terms[..at].iter().rfind(|term| !term.is_any(&["also", "now", "still", "currently"]));
+        if terms[at].text == "project" && leader.is_some_and(|term| term.is_any(&["we", ":"])) {
+            (terms[at].class, terms[at].key) = (Class::Forward, "expect".into());
+        }
+        // A margin that narrows falls, unlike a range.
+        let is_of_margin =
+            terms[..at].iter().rfind(|term| term.is_telling()).is_some_and(|term| term.key.ends_with("margin"));
+        if is_of_margin && terms[at].is_any(&["widened", "narrowed", "contracted"]) {
+            let way = if terms[at].key == "widen" { "up" } else { "down" };
+            (terms[at].class, terms[at].key) = (Class::Direction, way.into());
+        }
     }
-    terms
 }
 
 fn unlisted(token: &Token) -> Class {

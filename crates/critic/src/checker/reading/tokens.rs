@@ -6,14 +6,20 @@ use domain::{
     quantity::{self, Quantity, Unit},
     text::Span,
 };
-use regex::Regex;
+use regex::{Captures, Regex};
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::lexicon::is_listed;
 
 /// A word with its inner marks ("R&D", "U.S", "don't"), a short year ("'27") or a mark that parts clauses.
 static WORD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u:(?:FY|CY|Q[1-4]|[1-4]Q)\B)|(?i-u:(?:non|pre|anti|multi)-)?[\p{Alphabetic}0-9]+(?:[&.'’][\p{Alphabetic}0-9]+)*|['’][0-9]{2}|--|[,;:()—|?]| [-–] ")
+    Regex::new(r"(?-u:(?:FY|CY|Q[1-4]|[1-4]Q)\B)|(?i-u:(?:non|pre|anti|multi|e)-)?[\p{Alphabetic}0-9]+(?:[&.'’][\p{Alphabetic}0-9]+)*|['’][0-9]{2}|--|[,;:()—|?]| [-–] ")
+        .expect("the pattern is valid")
+});
+
+/// A unit said after both ends of a range: "$3 per share to $3.20 per share".
+static INNER_UNIT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)([0-9])( (?:per|a) (?:diluted |common )?(?:share|unit))( (?:to|and) \$[0-9])")
         .expect("the pattern is valid")
 });
 
@@ -71,8 +77,10 @@ pub fn tokens(sentence: &str) -> Vec<Token<'_>> {
         let name = name.trim_end_matches(['s', '%']).replace(['-', ' '], "");
         Token::new(sentence, band.range(), name, Kind::Band)
     });
+    let blanked = INNER_UNIT
+        .replace_all(sentence, |found: &Captures| format!("{}{}{}", &found[1], " ".repeat(found[2].len()), &found[3]));
     let mut figures: Vec<Token> =
-        bands.chain(quantity::find(sentence).into_iter().filter_map(|found| figure(sentence, found))).collect();
+        bands.chain(quantity::find(&blanked).into_iter().filter_map(|found| figure(sentence, found))).collect();
     figures.sort_by_key(|figure| figure.span.start);
     figures.dedup_by(|later, earlier| later.span.start < earlier.span.end);
 
