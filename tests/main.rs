@@ -4,6 +4,7 @@
 
 mod assistant;
 mod calendar;
+mod causes;
 mod checking;
 mod crashes;
 mod delivery;

@@ -28,6 +28,17 @@ pub fn sentences(text: &str) -> Vec<Span> {
     spans
 }
 
+/// The part of `sentence` that holds `span`, where a wire story runs its "** " bullets together on one line.
+pub fn bullet(text: &str, sentence: &Span, span: &Span) -> Span {
+    const BULLET: &str = "** ";
+    let line = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    if !text[line..].starts_with(BULLET) {
+        return sentence.clone();
+    }
+    let start = text[sentence.start..span.start].rfind(BULLET).map_or(0, |at| at + BULLET.len());
+    sentence.start + start..text[span.end..sentence.end].find(BULLET).map_or(sentence.end, |at| span.end + at)
+}
+
 /// Whether the full stop that ends `before` belongs to an abbreviation, with `after` going on from it.
 fn continues(before: &str, after: &str) -> bool {
     let Some(stem) = before.strip_suffix('.') else { return false };

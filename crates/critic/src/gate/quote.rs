@@ -1,13 +1,19 @@
 //! A quote is in its source, word for word, and means there what it means alone.
 
+use std::sync::LazyLock;
+
 use domain::{
     claim::Claim,
     evidence::{Evidence, EvidenceSet, Passage},
     text::{self, Span},
+    words::WordLists,
 };
 
 use super::{Gate, Rejection, Support, recomposes};
 use crate::grounding::Vocabulary;
+
+static FORMS: LazyLock<WordLists> =
+    LazyLock::new(|| WordLists::built_in(include_str!("../../../../rules/words/news-forms.toml")));
 
 impl Gate {
     pub(super) fn check_quote(
@@ -35,6 +41,7 @@ impl Gate {
         for sentence in sentences {
             let kept = sentence.start.max(span.start)..sentence.end.min(span.end);
             if !kept.is_empty() && kept != sentence {
+                let sentence = text::bullet(line, &sentence, &kept);
                 let parts = [&line[sentence.start..kept.start], &line[kept.clone()], &line[kept.end..sentence.end]];
                 self.known.checker.check_excerpt(parts, source.from.issuer.is_some())?;
             }
@@ -43,12 +50,17 @@ impl Gate {
     }
 }
 
-/// A quote starts and ends where a sentence does, or at a mark that ends a clause.
+/// A quote starts and ends where a sentence does, or at a mark that ends a clause. It may leave out the
+/// conjunction that follows such a mark.
 fn is_whole_clause(source: &str, sentences: &[Span], span: &Span) -> bool {
     const MARKS: [char; 8] = [';', ':', '—', '–', '•', '|', '*', ','];
     let (before, after) = (source[..span.start].trim_end(), source[span.end..].trim_start());
+    let follows_conjunction = before.rsplit_once(' ').is_some_and(|(earlier, word)| {
+        earlier.ends_with(MARKS) && FORMS.list("conjunctions").contains(&word.to_lowercase())
+    });
     let starts = sentences.iter().any(|sentence| sentence.start == span.start)
         || before.ends_with(MARKS)
+        || follows_conjunction
         || before.ends_with(['.', '?', '!'])
         || before.ends_with(" -")
         || before.ends_with("--");

@@ -14,24 +14,35 @@ use super::{Call, Scan};
 use crate::workbook::Workbook;
 
 impl Scan {
-    /// What could explain one company's move, of today or of an earlier day, best first.
+    /// What could explain one company's move, best first.
     pub fn causes_of(&self, moved: &Move, rules: &Rules, book: &Workbook) -> Vec<Candidate> {
         let own = self.disclosures.iter().filter(|disclosure| disclosure.ticker == moved.ticker);
         let calls =
             self.calls.iter().filter(|call| call.ticker == moved.ticker && !self.has_filed_guidance(&call.ticker));
         self.news.causes(&CauseQuery {
-            halfway_at: moved.halfway_at,
-            with_sector: moved.with_sector,
             filings: own
                 .filter_map(|disclosure| disclosure.key_quote())
                 .chain(calls.filter_map(Call::key_quote))
                 .collect(),
-            ..self.query(Some(&moved.ticker), moved.percent, (moved.window, moved.interval), rules, book)
+            ..self.query_of(moved, rules, book)
         })
+    }
+
+    /// What today's news adds to an earlier day's move.
+    pub fn belated_cause_of(&self, moved: &Move, rules: &Rules, book: &Workbook) -> Option<Candidate> {
+        self.news.belated_cause(&self.query_of(moved, rules, book))
     }
 
     pub fn causes_of_sector(&self, percent: Decimal, window: Window, rules: &Rules, book: &Workbook) -> Vec<Candidate> {
         self.news.causes(&self.query(None, percent, (window, self.market.interval(window)), rules, book))
+    }
+
+    fn query_of(&self, moved: &Move, rules: &Rules, book: &Workbook) -> CauseQuery {
+        CauseQuery {
+            halfway_at: moved.halfway_at,
+            with_sector: moved.with_sector,
+            ..self.query(Some(&moved.ticker), moved.percent, (moved.window, moved.interval), rules, book)
+        }
     }
 
     fn query(

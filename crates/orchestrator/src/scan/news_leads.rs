@@ -9,7 +9,7 @@ use domain::{
     moves::Cause,
     rules::Rules,
 };
-use readers::news::{Conflict, Quote, Scope, Update};
+use readers::news::{Conflict, Objection, Quote, Scope, Update};
 
 use super::Scan;
 use crate::{
@@ -37,7 +37,7 @@ pub fn open(scan: &Scan, context: Context, book: &mut Workbook) {
         };
         match &scan.news.updates(ticker).into_iter().filter(is_new).collect::<Vec<_>>()[..] {
             [] => open_publicity(scan, ticker, book),
-            updates => open_updates(ticker, updates, book),
+            updates => open_updates(ticker, updates, &traded_on(scan, ticker, rules, book), book),
         }
     }
     for theme in scan.news.themes() {
@@ -72,11 +72,22 @@ fn told_elsewhere(scan: &Scan, ticker: &Ticker, conflicts: &[Conflict], rules: &
     causes.flat_map(|cause| [cause.quote].into_iter().chain(cause.backing)).chain(sides).chain(filings).collect()
 }
 
+/// The company's events that were ruled out as the cause of its move because the market already knew them.
+fn traded_on(scan: &Scan, ticker: &Ticker, rules: &Rules, book: &Workbook) -> Vec<Quote> {
+    let moves = book.run.moves.iter().filter(|moved| moved.ticker == *ticker);
+    let causes = moves.flat_map(|moved| scan.causes_of(moved, rules, book));
+    let old =
+        causes.filter(|cause| cause.scope == Scope::Company && cause.objection == Some(Objection::AlreadyTradedOn));
+    old.map(|cause| cause.quote).collect()
+}
+
 /// A company's own events need no specialist: the passage is the finding.
-fn open_updates(ticker: &Ticker, updates: &[Update], book: &mut Workbook) {
+fn open_updates(ticker: &Ticker, updates: &[Update], traded_on: &[Quote], book: &mut Workbook) {
     let Some(best) = updates.first() else { return };
-    let materiality =
-        |update: &Update| if update.strength >= MATERIAL_STRENGTH { Materiality::Material } else { Materiality::Minor };
+    let materiality = |update: &Update| {
+        let is_old = traded_on.iter().any(|quote| update.is_told_by(quote));
+        if update.strength >= MATERIAL_STRENGTH && !is_old { Materiality::Material } else { Materiality::Minor }
+    };
     let (title, source) = (format!("{ticker} news: {}", best.kind.name), &best.quote.evidence.from.publisher);
     let lead = Lead {
         materiality: materiality(best),

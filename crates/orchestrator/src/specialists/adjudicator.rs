@@ -72,6 +72,38 @@ impl Candidate {
         Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &job.book.evidence)
     }
 
+    fn is_contrary(&self) -> bool {
+        matches!(self.ground, Ground::Story { is_contrary: true, .. })
+    }
+
+    /// News that reads the other way is at most part of the cause, however well it is sourced.
+    fn cause(&self) -> Cause {
+        if self.is_contrary() { self.strength.min(Cause::Partial) } else { self.strength }
+    }
+
+    /// Says so when the story reads the other way.
+    fn caveat(&self, job: &Assignment, moved: &Move) -> Option<Claim> {
+        let Ground::Story { source, is_contrary: true, .. } = &self.ground else { return None };
+        let tone = if moved.percent.is_sign_negative() { "good" } else { "bad" };
+        let text = format!("That reads as {tone} news, which leaves the {} unexplained.", fall_or_rise(moved.percent));
+        Claim::calculation(&[], text, Vec::new(), vec![source.id.clone()], &job.book.evidence)
+    }
+
+    /// The gap that a story leaves if it reads the other way, or is one outlet's word for a very large move.
+    pub fn doubt(&self, moved: &Move, rules: &Rules) -> Option<Gap> {
+        let Ground::Story { origins, is_contrary, .. } = self.ground else { return None };
+        let is_large = moved.percent.abs() >= rules.standard.escalation.unexplained_percent && !moved.with_sector;
+        let (fault, closes_with) = if is_contrary {
+            ("goes against the news that was found", "A report of what moved the price that way")
+        } else if is_large && self.strength == Cause::Partial && origins < 2 {
+            ("rests on one unconfirmed report", "A filing, a release or a second credible origin")
+        } else {
+            return None;
+        };
+        let (text, closes_with) = (format!("{} {fault}.", move_name(moved)), closes_with.to_owned());
+        Some(Gap { text, closes_with, question: None, ..move_gap(moved, Cause::Partial, rules) })
+    }
+
     fn is_the_companys(&self) -> bool {
         matches!(self.ground, Ground::Story { scope: Scope::Company, .. })
     }
@@ -136,11 +168,14 @@ pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding
     let story = usable().find(|candidate| matches!(candidate.ground, Ground::Story { .. }));
     let is_own = story.is_some_and(Candidate::is_the_companys);
     let group = usable().find(|candidate| matches!(candidate.ground, Ground::Group) && (!is_own || moved.with_sector));
-    let cause = story.or(group).map_or(Cause::None, |candidate| candidate.strength);
+    let cause = story.or(group).map_or(Cause::None, Candidate::cause);
     let (ticker, place) = (&moved.ticker, Place::Company(moved.ticker.clone()));
 
     let materiality = if is_own { Materiality::Material } else { Materiality::Minor };
-    let stating = story.into_iter().chain(group).filter_map(|candidate| candidate.claims.first());
+    let caveat = story.and_then(|story| story.caveat(job, moved));
+    let stating = (story.and_then(|story| story.claims.first()).into_iter())
+        .chain(&caveat)
+        .chain(group.and_then(|group| group.claims.first()));
     let confirming = story.into_iter().flat_map(|candidate| candidate.claims.iter().skip(1));
     let read_through = story.and_then(|story| story.read_through(job));
     let claims: Vec<_> = stating
@@ -155,10 +190,12 @@ pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding
         });
         finding.gaps.extend(blocked);
     }
-    if is_own || moved.with_sector {
-        finding.closes.push((move_key(moved), format!("{} now has a {}.", move_name(moved), cause.label())));
-    } else {
+    if !is_own && !moved.with_sector {
         finding.gaps.push(move_gap(moved, cause, job.rules));
+    } else if let Some(doubt) = story.and_then(|story| story.doubt(moved, job.rules)) {
+        finding.gaps.push(doubt);
+    } else {
+        finding.closes.push((move_key(moved), format!("{} now has a {}.", move_name(moved), cause.label())));
     }
     if let Some(question) = story.filter(|_| is_own).and_then(|story| story.question(moved)) {
         finding.ask(from_ref(ticker), question, claims[..1].to_vec(), Materiality::Material);

@@ -31,7 +31,7 @@ use crate::{
 
 /// The group's move is part of a company's when it is at least this share of it.
 const LEAST_SHARE: Decimal = dec!(0.25);
-/// Where the funds explain this share of a company's move, the group's cause is part of its own.
+/// Where the funds explain this share of a company's move, a smaller move of the group is part of it too.
 const MUCH_SHARE: Decimal = dec!(0.4);
 /// Candidates past these many are not worth a ruling.
 const MOST_CANDIDATES: usize = 5;
@@ -113,14 +113,15 @@ fn sector_gap(percent: Decimal, interval: Interval) -> Gap {
 fn earlier_move(job: &Assignment, id: GapId) -> Option<Finding> {
     let gap = job.book.run.gap(id)?;
     let moved = move_of(gap, &job.look.context.setup.carried)?;
-    let is_new =
-        |found: &news::Candidate| job.scan.news.fresh().any(|report| report.evidence.id == found.quote.evidence.id);
-    let is_cause =
-        |found: &news::Candidate| found.scope == Scope::Company && found.strength() > Cause::None && is_new(found);
-    let cause = stories(job, moved).into_iter().find(is_cause)?;
+    let cause = story(&moved.ticker, job.scan.belated_cause_of(moved, job.rules, job.book)?)?;
     let mut finding = Finding::new(format!("Explains {id}"));
-    finding.say(Place::Gap(gap.key.clone()), quoted(from_ref(&moved.ticker), &cause.quote)?, Materiality::Minor);
-    finding.closes.push((gap.key.clone(), format!("{} now has a {}.", move_name(moved), cause.strength().label())));
+    finding.say(Place::Gap(gap.key.clone()), cause.claims.first()?.clone(), Materiality::Minor);
+    match cause.doubt(moved, job.rules) {
+        Some(doubt) => finding.gaps.push(doubt),
+        None => finding
+            .closes
+            .push((gap.key.clone(), format!("{} now has a {}.", move_name(moved), cause.strength.label()))),
+    }
     Some(finding)
 }
 
@@ -171,13 +172,10 @@ fn unlicensed(job: &Assignment, moved: &Move) -> Option<Candidate> {
     })
 }
 
-/// The cause of the sector's move, where the funds account for much of this one.
+/// The cause of the sector's move, where the group's move is part of this one.
 fn sectors_cause(job: &Assignment, moved: &Move) -> Option<Candidate> {
     let percent = job.scan.market.sector_move(moved.window, job.rules, job.book)?;
-    let explained = moved.split.map_or(percent, |split| moved.percent - split.own);
-    if percent.is_sign_negative() != moved.percent.is_sign_negative()
-        || (explained / moved.percent).max(percent / moved.percent) < MUCH_SHARE
-    {
+    if percent.is_sign_negative() != moved.percent.is_sign_negative() || group_share(job, moved).is_none() {
         return None;
     }
     let candidate = story(&moved.ticker, best(job.scan.causes_of_sector(percent, moved.window, job.rules, job.book))?)?;

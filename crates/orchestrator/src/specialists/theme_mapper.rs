@@ -34,9 +34,9 @@ pub async fn map(job: &mut Assignment<'_>) -> Option<Finding> {
         finding.say(place.clone(), other, Materiality::Minor);
     }
     finding.say_why(place, Claim::inference(&touched, &theme.matters, vec![fact.clone()], vec![theme.matters.clone()]));
-    // A company that the theme's own passage names is not quiet.
-    for ticker in &news.quoted_companies {
-        finding.say(Place::Company(ticker.clone()), quoted(&touched, &news.quote)?, Materiality::Minor);
+    // A company that the theme's stories name as affected is not quiet.
+    for (ticker, quote) in &news.affected {
+        finding.say(Place::Company(ticker.clone()), quoted(&touched, quote)?, Materiality::Minor);
     }
     if !exposed.is_empty() {
         let all = [&news.companies[..], &exposed].concat();

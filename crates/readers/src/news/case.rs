@@ -46,10 +46,10 @@ impl<'a> Case<'a> {
         Some(Self { news, query, first, alike, is_placed_later })
     }
 
-    /// `None` where nothing that was said can be quoted.
-    pub fn candidate(&self) -> Option<Candidate> {
+    /// `None` where nothing that was said can be quoted. Only a sentence that `may_lead` states the event.
+    pub fn candidate(&self, may_lead: impl Fn(&Testimony) -> bool) -> Option<Candidate> {
         let quotable = self.quotable();
-        let best = *quotable.first()?;
+        let best = *quotable.iter().find(|testimony| may_lead(testimony))?;
         let origins = self.credible_origins();
         let backing = origins.iter().filter(|origin| **origin != best.report.origin).filter_map(|origin| {
             quotable.iter().find(|testimony| testimony.report.origin == *origin && testimony.report.is_credible())

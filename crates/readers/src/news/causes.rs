@@ -78,7 +78,9 @@ impl News {
     pub fn causes(&self, query: &CauseQuery) -> Vec<Candidate> {
         let events = self.testimony(query);
         let mut told: Vec<(Candidate, Option<&Event>)> = (events.iter())
-            .filter_map(|all| Some((Case::new(self, query, all)?.candidate()?, all.first().map(|first| first.event))))
+            .filter_map(|all| {
+                Some((Case::new(self, query, all)?.candidate(|_| true)?, all.first().map(|first| first.event)))
+            })
             .collect();
         if let Some(ticker) = &query.ticker {
             query.filings.iter().for_each(|filing| add_filing(&mut told, query, ticker, filing));
@@ -86,6 +88,20 @@ impl News {
         let mut candidates: Vec<_> = told.into_iter().map(|(candidate, _)| candidate).collect();
         candidates.sort_by_key(|candidate| (candidate.objection, Reverse(candidate.rank)));
         candidates
+    }
+
+    /// The cause of an earlier day's move: a notable event of the company's own, in a new, credible passage that
+    /// identifies that move.
+    pub fn belated_cause(&self, query: &CauseQuery) -> Option<Candidate> {
+        let looks_back = |testimony: &Testimony| {
+            testimony.report.published_at >= self.since && testimony.report.is_credible() && testimony.identifies(query)
+        };
+        let events = self.testimony(query);
+        let candidates = events.iter().filter_map(|all| Case::new(self, query, all)?.candidate(looks_back));
+        candidates
+            .filter(|found| found.scope == Scope::Company && found.kind.is_some_and(Kind::is_notable))
+            .filter(|found| found.objection.is_none() && !found.is_contrary)
+            .min_by_key(|found| Reverse(found.rank))
     }
 
     /// The sentences that bear on the move, by event.

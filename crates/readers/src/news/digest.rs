@@ -14,7 +14,7 @@ use super::{
     cues::Mark,
     distinct,
     event::Event,
-    kinds::Kind,
+    kinds::{Kind, Reach},
     names::Party,
     report::{Quote, Report},
     sentence::Sentence,
@@ -65,8 +65,8 @@ pub struct ThemeNews {
     pub other_quote: Option<Quote>,
     /// The covered companies that the stories name on it.
     pub companies: Vec<Ticker>,
-    /// Those of them that `quote` itself names.
-    pub quoted_companies: Vec<Ticker>,
+    /// Those that `quote` or a credible story names as affected, each with a passage of its own or else `quote`.
+    pub affected: Vec<(Ticker, Quote)>,
     /// The watched companies whose events they tell of.
     pub watched: Vec<String>,
     /// Its independent, credible origins.
@@ -132,9 +132,12 @@ impl News {
             })
             .filter(|telling| telling.is_factual())
             .collect();
+        let sequels = sequels(&tellings);
         let named = distinct(tellings.iter().flat_map(|telling| &telling.statement.named));
         let about = tellings.iter().filter_map(|telling| telling.statement.fact()).flat_map(|event| &event.actors);
-        let parties = distinct(about.chain(named.iter().copied()));
+        let parties = distinct(
+            about.chain(named.iter().copied()).chain(sequels.iter().flat_map(|sequel| &sequel.statement.named)),
+        );
         let companies: Vec<Ticker> = parties.iter().filter_map(|party| party.ticker().cloned()).collect();
         let watched: Vec<String> = parties
             .iter()
@@ -154,8 +157,8 @@ impl News {
             .into_iter()
             .filter(|telling| telling.report.is_credible() || (origins.is_empty() && telling.statement.is_headline))
             .collect();
-        let Telling { report, statement } = best(&quotable).filter(|_| is_wide && is_backed)?;
-        let quoted_companies = statement.named.iter().filter_map(|party| party.ticker().cloned()).collect();
+        let main @ Telling { report, statement } = best(&quotable).filter(|_| is_wide && is_backed)?;
+        let affected = affected(main, &[quotable.as_slice(), &sequels].concat());
         let others: Vec<_> = quotable
             .into_iter()
             .filter(|other| other.report.origin != report.origin && other.is_credible_event())
@@ -165,7 +168,7 @@ impl News {
             name: name.to_owned(),
             quote: report.quote(statement),
             companies,
-            quoted_companies,
+            affected,
             watched,
             origins,
         })
@@ -198,6 +201,31 @@ impl Telling<'_> {
         let weight = self.statement.fact().map_or(0, Event::weight);
         Some(self.statement.polish? + trust + weight - 2 * i32::from(self.statement.price.is_some()))
     }
+}
+
+/// The sentences in which a credible story goes on with a sector-wide event in other words than the theme's.
+fn sequels<'a>(tellings: &[Telling<'a>]) -> Vec<Telling<'a>> {
+    let wide_kind = |statement: &Statement| statement.event.as_ref()?.kind.filter(|kind| kind.reach >= Reach::Sector);
+    let mut sequels = Vec::new();
+    for &Telling { report, statement } in tellings.iter().filter(|telling| telling.report.is_credible()) {
+        let Some(kind) = wide_kind(statement) else { continue };
+        let same = report.statements.iter().filter(|other| wide_kind(other) == Some(kind));
+        let same = same.map(|statement| Telling { report, statement });
+        sequels.extend(same.filter(|other| other.is_factual() || other.statement.explains));
+    }
+    sequels
+}
+
+fn affected(main: Telling, tellings: &[Telling]) -> Vec<(Ticker, Quote)> {
+    let credible = || tellings.iter().copied().filter(|telling| telling.report.is_credible());
+    let named = distinct(credible().chain([main]).flat_map(|telling| &telling.statement.named));
+    let with_passage = |party: &Party| {
+        let own: Vec<Telling> = credible().filter(|telling| telling.statement.named.contains(party)).collect();
+        let Telling { report, statement } =
+            best(&own).filter(|_| !main.statement.named.contains(party)).unwrap_or(main);
+        Some((party.ticker()?.clone(), report.quote(statement)))
+    };
+    named.into_iter().filter_map(with_passage).collect()
 }
 
 fn best<'a>(tellings: &[Telling<'a>]) -> Option<Telling<'a>> {

@@ -56,15 +56,23 @@ pub fn pieces(story: &str) -> Vec<Piece> {
 impl Piece {
     /// The shortest part that keeps everything before `needed`, and leaves out no condition, doubt or speaker.
     pub fn quotation(&self, story: &str, needed: usize) -> Span {
+        let sentence = text::bullet(story, &self.sentence, &self.span);
         // What stands beyond a semicolon or a bar is another statement.
-        let start =
-            story[self.sentence.start..self.span.start].rfind([';', '|']).map_or(0, |at| at + 1) + self.sentence.start;
-        let end =
-            story[self.span.end..self.sentence.end].find([';', '|']).map_or(self.sentence.end, |at| self.span.end + at);
+        let start = story[sentence.start..self.span.start].rfind([';', '|']).map_or(0, |at| at + 1) + sentence.start;
+        let end = story[self.span.end..sentence.end].find([';', '|']).map_or(sentence.end, |at| self.span.end + at);
         let is_spare = |dropped: &str| !dropped.contains('?') && !CAUTIONS.is_in(dropped);
         let is_fair = |cut: &Span| is_spare(&story[start..cut.start]) && is_spare(&story[cut.end..end]);
         let cuts = [shortened(story, self.span.clone(), needed), self.span.clone()];
         cuts.into_iter().find(is_fair).unwrap_or_else(|| text::trimmed(story, start..end))
+    }
+
+    /// `quoted` without the conjunction that joined it to a clause which is left out.
+    pub fn unjoined(&self, story: &str, quoted: Span) -> Span {
+        let word = story[quoted.clone()].split(' ').next().unwrap_or_default();
+        let is_joined = story[self.sentence.start..quoted.start].ends_with(' ')
+            && story[..quoted.start - 1].ends_with([',', ';', ':', '—', '–'])
+            && is_listed("conjunctions", word.trim_end_matches(','));
+        if is_joined { text::trimmed(story, quoted.start + word.len()..quoted.end) } else { quoted }
     }
 }
 

@@ -50,7 +50,7 @@ impl Statement {
         let mark = |found: &Found| if let Cue::Mark(mark) = found.cue { Some(mark) } else { None };
         Self {
             polish: polish(sentence, &span).filter(|_| piece.is_whole),
-            span,
+            span: piece.unjoined(sentence.story, span),
             is_headline: sentence.is_headline,
             event,
             moved_on: explanation

@@ -1,7 +1,12 @@
 //! What one sentence has to say about one move: how directly it bears on it, and whether it came in time.
 
 use chrono::{NaiveDate, TimeDelta};
-use domain::{calendar, rules::universe::Universe, time};
+use domain::{
+    calendar,
+    quantity::{self, Unit},
+    rules::universe::Universe,
+    time,
+};
 
 use super::{
     News,
@@ -20,6 +25,8 @@ use super::{
 const EVENING: TimeDelta = TimeDelta::hours(10);
 /// A story that names more covered companies is a roundup, whose sentences have little to do with each other.
 const ROUNDUP_NAMES: usize = 3;
+/// After this long, a day word may as well mean a later session.
+const WEEK: TimeDelta = TimeDelta::days(7);
 const MOST_WITNESSES: usize = 20;
 
 pub struct Testimony<'a> {
@@ -99,6 +106,22 @@ impl<'a> Testimony<'a> {
     pub fn is_dated(&self, query: &CauseQuery) -> bool {
         let day = time::date_of(query.end);
         self.moved_on().map_or(self.statement.dates.contains(&day), |moved_on| moved_on == day)
+    }
+
+    /// Whether this very sentence is about that move and no other: it names the day, within a week, or the size.
+    pub fn identifies(&self, query: &CauseQuery) -> bool {
+        let day = time::date_of(query.end);
+        let names_day = self.statement.dates.contains(&day) && time::date_of(self.report.published_at) - day < WEEK;
+        let tells_move = self
+            .statement
+            .price
+            .as_ref()
+            .is_some_and(|price| is_asked_about(price, query) && price.direction == query.direction());
+        let names_size = quantity::find(self.report.quote(self.statement).text()).iter().any(|figure| {
+            figure.unit == Unit::Percent
+                && [query.percent, -query.percent].into_iter().any(|size| figure.is_rounding_of(size))
+        });
+        self.moved_on().is_none_or(|moved_on| moved_on == day) && (names_day || (tells_move && names_size))
     }
 
     /// The price move that this very sentence explains.
