@@ -118,7 +118,7 @@ def against_edgartools() -> None:
         parse = float(theirs.output)
         rows.append([f"`read`, {filing.stat().st_size / 1e6:.1f} MB 10-K", ours, f"parse: {parse * 1000:,.0f} ms, {theirs.mib:.0f} MiB", f"{parse / ours.cpu:.0f}x"])
     for day in args.morning:
-        ours, theirs = dawnbrief(scratch, "run", "--data", args.data, "--as-of", day), measure(args.python, "-c", "import edgar")
+        ours, theirs = dawnbrief(scratch, "run", "--data", args.data, "--as-of", day), measure(args.python, "-c", "from edgar.documents import parse_html")
         rows.append([f"`run`, morning of {day}", ours, f"import: {theirs}", f"{theirs.cpu / ours.cpu:.1f}x"])
     table(["Work", "dawnbrief", "edgartools", "Less CPU"], rows)
 

@@ -67,7 +67,9 @@ impl<'a> Cursor<'a> {
 
     pub fn tagged(&mut self, table: &Table) -> Option<&'static str> {
         let start = self.after_spaces();
-        table.iter().find(|(phrase, _)| self.phrase_at(start, phrase)).map(|(_, tag)| *tag)
+        let first = self.text.as_bytes().get(start)?;
+        let mut possible = table.iter().filter(|(phrase, _)| phrase.as_bytes()[0].eq_ignore_ascii_case(first));
+        possible.find(|(phrase, _)| self.phrase_at(start, phrase)).map(|(_, tag)| *tag)
     }
 
     /// A scale or unit after a number. A single letter must touch it, and "$" in "5 $6" opens the next figure.

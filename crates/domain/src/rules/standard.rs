@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{RulesError, RulesFile, parse};
 use crate::{
+    brief::Status,
     gap::Severity,
     run::{Run, RunKind},
 };
@@ -162,11 +163,16 @@ impl PageLimits {
     /// One page has room for about this many companies.
     const COMPANIES: usize = 25;
     const WORDS_PER_COMPANY: usize = 6;
+    const WORDS_PER_MATERIAL_ITEM: usize = 18;
 
-    /// The limit for one run. No status is ever dropped, so a larger universe gets a few words for each further company.
+    /// The limit for one run. No status or material item is ever dropped, so a larger universe gets words for each.
     pub fn most_words(&self, run: &Run) -> usize {
         let words = if run.kind == RunKind::Event { self.event_words } else { self.words };
-        words + run.companies.len().saturating_sub(Self::COMPANIES) * Self::WORDS_PER_COMPANY
+        let further = |count: usize| count.saturating_sub(Self::COMPANIES);
+        let material = run.companies.iter().filter(|report| report.status == Status::Material).count();
+        words
+            + further(run.companies.len()) * Self::WORDS_PER_COMPANY
+            + further(material) * Self::WORDS_PER_MATERIAL_ITEM
     }
 
     /// A universe so large that its word limit grows may run past one sheet too.

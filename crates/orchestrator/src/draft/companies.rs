@@ -106,7 +106,9 @@ impl Draft<'_> {
         let others: Vec<_> = points.iter().filter(|point| !gives_cause(&point.claim)).collect();
         let most_quotes = if status == Status::Material { MOST_QUOTES } else { 1 };
         for point in &others {
-            let quotes = sentences.iter().filter(|sentence| self.is_quote(&sentence.claim)).count();
+            let chosen =
+                sentences.iter().map(|sentence| &sentence.claim).filter(|claim| !self.book.pinned.contains(claim));
+            let quotes = chosen.filter(|claim| self.is_quote(claim)).count();
             if quotes < most_quotes || self.book.pinned.contains(&point.claim) || !self.is_quote(&point.claim) {
                 sentences.extend(self.once(&point.claim, point.role));
             }

@@ -121,7 +121,10 @@ impl Draft<'_> {
         let Some(gap) = self.gap_of(moved) else { return Vec::new() };
         let verdict = match moved.cause {
             Cause::None => "Nothing that was read explains it.",
-            _ => "No company-specific primary catalyst was found.",
+            cause if gap.text == move_gap(moved, cause, self.rules).text => {
+                "No company-specific primary catalyst was found."
+            }
+            _ => &gap.text,
         };
         let claims = [
             self.market.how_unusual(moved, &self.book.evidence),

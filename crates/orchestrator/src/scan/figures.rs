@@ -23,7 +23,7 @@ impl Scan {
     }
 
     /// Contradictions about events, and then about figures.
-    pub fn conflicts(&self, universe: &Universe) -> Vec<Conflict> {
+    pub(super) fn find_conflicts(&self, universe: &Universe) -> Vec<Conflict> {
         let mut stories: BTreeMap<&Ticker, Vec<&Report>> = BTreeMap::new();
         for report in self.news.fresh().filter(|report| report.trust >= Trust::Medium) {
             if let [ticker] = &report.companies[..] {

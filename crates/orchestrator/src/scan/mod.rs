@@ -36,7 +36,7 @@ use domain::{
 use futures::future::join_all;
 use readers::{
     estimates::Estimates,
-    news::{News, NewsReader, Reason, SetAside},
+    news::{Conflict, News, NewsReader, Reason, SetAside},
 };
 
 use self::checks::Checks;
@@ -63,6 +63,7 @@ pub struct Scan {
     pub notes: Notes,
     pub reader: NewsReader,
     pub news: News,
+    pub conflicts: Vec<Conflict>,
     pub unlicensed: Vec<Unlicensed>,
     /// Fingerprints of the stories and filings that it read.
     pub seen: BTreeMap<Hash, Time>,
@@ -136,7 +137,7 @@ impl Scan {
         let calls = transcripts::read(&scanner, &calls, &mut seen, book);
         let notes = notes::read(&scanner, note_texts, &reader, book);
         let quality = checks.conclude(book).into_iter().chain(market.quality(&scanner.covered)).collect();
-        let scan = Self {
+        let mut scan = Self {
             market,
             disclosures,
             estimates,
@@ -144,11 +145,13 @@ impl Scan {
             notes,
             reader,
             news,
+            conflicts: Vec::new(),
             unlicensed,
             seen,
             marks: scanner.marks(book),
             quality,
         };
+        scan.conflicts = scan.find_conflicts(&rules.universe);
         news_leads::open(&scan, context, book);
         scan.notes.open_leads(&scanner.covered, book);
         requests::answer_questions(&scan, book);

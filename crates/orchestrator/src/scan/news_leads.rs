@@ -29,7 +29,7 @@ pub fn open(scan: &Scan, context: Context, book: &mut Workbook) {
     let told: HashSet<&EvidenceId> = told.map(|report| &report.evidence.id).collect();
     let is_covered = |tickers: &[Ticker]| tickers.iter().any(|ticker| covered.contains(ticker));
     let conflicts: Vec<Conflict> =
-        scan.conflicts(&rules.universe).into_iter().filter(|found| is_covered(&found.companies)).collect();
+        scan.conflicts.iter().filter(|found| is_covered(&found.companies)).cloned().collect();
     for ticker in &covered {
         let elsewhere = told_elsewhere(scan, ticker, &conflicts, rules, book);
         let is_new = |update: &Update| {

@@ -13,7 +13,7 @@ use domain::{
     run::{Stop, StopReason},
     time,
 };
-use readers::news::Scope;
+use readers::news::{Conflict, Scope};
 
 use super::{Assignment, Finding, finding::Ruling, quoted};
 use crate::{
@@ -206,8 +206,8 @@ pub fn rule(job: &Assignment, moved: &Move, candidates: &[Candidate]) -> Finding
 
 /// A primary source settles a conflict. Otherwise it stays open, and between the most trusted outlets it is severe.
 fn conflict(job: &Assignment, ids: [&EvidenceId; 2]) -> Option<Finding> {
-    let is_this = |conflict: &readers::news::Conflict| conflict.sides.each_ref().map(|side| &side.evidence.id) == ids;
-    let conflict = job.scan.conflicts(&job.rules.universe).into_iter().find(is_this)?;
+    let is_this = |conflict: &&Conflict| conflict.sides.each_ref().map(|side| &side.evidence.id) == ids;
+    let conflict = job.scan.conflicts.iter().find(is_this)?;
     let (tickers, sources) = (&conflict.companies, conflict.sides.each_ref().map(|side| &side.evidence.from));
     let claims: Vec<Claim> = conflict.sides.iter().map(|side| quoted(tickers, side)).collect::<Option<_>>()?;
     let names = sources.map(|from| from.publisher.as_str());
