@@ -73,10 +73,9 @@ impl Options {
                 time::rfc3339(past)
             )));
         }
-        if self.data.is_none() && self.as_of.is_some_and(|as_of| as_of > now) {
-            return Err(Error::bad_input(
-                "--as-of is in the future, which live sources cannot see. Use --at to start later.",
-            ));
+        // It would take the place of the real brief of that date.
+        if kind == RunKind::Daily && self.data.is_none() && self.as_of.is_some_and(|as_of| as_of > now) {
+            return Err(Error::bad_input("a daily brief cannot be made ahead of its time. Use --at to start later."));
         }
         let date = time::date_of(self.as_of.or(self.at).unwrap_or(now));
         if kind == RunKind::Daily && !rules.calendar().is_trading_day(date) {
