@@ -102,7 +102,10 @@ impl Checks {
             let mut gap =
                 Gap::new(format!("check/{}/{source}", need.label()), (kind, severity), &tickers, text, &problem.fix);
             if severity == Severity::High {
-                gap = gap.asking(format!("Does a check of {} by hand show anything for {whom}?", need.label()));
+                gap = gap.asking(format!(
+                    "Does a check of {} by hand show anything that {source} missed for {whom}?",
+                    need.label()
+                ));
             }
             if need == Need::Notes {
                 gap.clearance = Clearance::Internal;
