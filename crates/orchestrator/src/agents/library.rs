@@ -8,7 +8,7 @@ use domain::{
     text::{self, Span},
     words::Phrases,
 };
-use readers::news::{self, NewsReader, Reason, Report};
+use readers::news::{self, Reason, Report};
 
 use super::dossier::Dossier;
 use crate::morning::Look;
@@ -57,7 +57,7 @@ pub fn stories<'a>(look: &'a Look) -> Vec<Story<'a>> {
     let (news, told) = (&look.scan.news, look.context.setup.carried.seen());
     let untold = news.fresh().filter(|report| !told.contains_key(&report.fingerprint));
     let untold: BTreeSet<_> = untold.map(|report| &report.evidence.id).collect();
-    let reader = NewsReader::new(&look.context.handbook.rules);
+    let reader = &look.scan.reader;
     let quotable = |evidence: &Evidence| {
         let spans = passages(evidence, 0..evidence.text.len());
         spans.map(|span| (span.clone(), reader.companies_in(&evidence.text[span]))).collect()

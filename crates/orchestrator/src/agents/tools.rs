@@ -10,7 +10,6 @@ use domain::{
     rules::registry::Access,
     source::Request,
 };
-use readers::news::NewsReader;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -149,11 +148,7 @@ async fn open(handle: &str, job: &mut Assignment<'_>, dossier: &mut Dossier) -> 
     let text = format!("{}\n{body}", from.title);
     let article = Arc::new(Evidence::new(from, text));
     // A body may pass on an unlicensed note that its summary did not mention.
-    let news = NewsReader::new(job.rules).read(
-        std::slice::from_ref(&article),
-        article.from.published_at?,
-        &Default::default(),
-    );
+    let news = job.scan.reader.read(std::slice::from_ref(&article), article.from.published_at?, &Default::default());
     news.reports.first()?;
     dossier.passages(&article, library::passages(&article, 0..article.text.len()).take(PASSAGES_PER_READ));
     Some(())

@@ -1,7 +1,7 @@
 //! Links between companies that their own reports state, for the Theme Mapper.
 
 use domain::Ticker;
-use readers::news::{NewsReader, Quote};
+use readers::news::Quote;
 
 use super::{Assignment, earlier};
 use crate::scan::Disclosure;
@@ -23,10 +23,10 @@ pub async fn ties(job: &mut Assignment<'_>, named: &[Ticker], watched: &[String]
         return Vec::new();
     }
 
-    let (names, mut ties) = (NewsReader::new(job.rules), Vec::<(Ticker, Quote)>::new());
+    let mut ties = Vec::<(Ticker, Quote)>::new();
     for (report, span) in reports.iter().flat_map(|report| report.filing.ties().map(move |span| (report, span))) {
         let sentence = &report.filing.text[span.clone()];
-        let mut tied = names.companies_in(sentence);
+        let mut tied = job.scan.reader.companies_in(sentence);
         if !named.contains(&report.ticker) {
             let is_tied = tied.iter().any(|ticker| named.contains(ticker))
                 || watched.iter().any(|name| sentence.contains(name.as_str()));
